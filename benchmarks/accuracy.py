@@ -23,8 +23,8 @@ from typing import Any
 import click
 
 from extractors.formats import format_for
+from extractors.ocr.quality import score_text
 from extractors.options import ReadOptions
-from extractors.quality import score_text
 
 ROOT = Path(__file__).resolve().parent.parent
 _TEXT_TYPE = re.compile(r"text/.*|message/.*|application/(.*\+xml|xml|mbox|x-tex)")

@@ -16,8 +16,10 @@ from typing import NamedTuple
 
 import click
 
-from harvester.archive import Archive, runs, totals
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.ledger import runs
+from harvester.archive.records import totals
+from harvester.archive.records.filters import Filters
 from tests.sites.server import Reply, Site, Visit
 from tests.support import environment
 

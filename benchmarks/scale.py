@@ -27,7 +27,7 @@ import harvester
 from benchmarks.serving import serve_folder
 from benchmarks.speed.measuring import HARVESTER, ROOT, Cost, environment, measure
 from harvester.cli import search, status
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 
 _ISSUE_PAGES = 20
 _BATCHES, _BATCH_PAGES = 5, 8000

@@ -8,7 +8,7 @@ from typing import Any
 from scrapy.settings import Settings
 from scrapy.spiderloader import SpiderLoader
 
-from harvester.archive.filters import HELP
+from harvester.archive.records.filters import HELP
 from harvester.config import SETTINGS
 from harvester.crawling.arguments import COMMON, Argument
 

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from extractors.cleaning import clean_line, clean_text, clean_value
 from extractors.digests import digest_file
 from extractors.errors import ExtractionError, InputError, LimitError, UnsupportedError
 from extractors.formats import PAGED_TYPES, format_for, paged_format_for
-from extractors.mimes import PDF
 from extractors.model import Content, Digest, Document, Page, TypeClaims
+from extractors.ocr.quality import detect_language, score_text
 from extractors.options import Limits, ReadOptions
-from extractors.quality import detect_language, score_text
+from extractors.text.cleaning import clean_line, clean_text, clean_value
+from extractors.types.mimes import PDF
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def call_each(function: Callable[..., T], calls: Sequence[tuple[Any, ...]]) -> l
 
 
 def identify(file: Path, name: str) -> TypeClaims:
-    from extractors.claims import gather_claims
+    from extractors.types.claims import gather_claims
 
     return gather_claims(file, name)
 
@@ -54,7 +54,7 @@ def open_document(
     with_pages: bool,
 ) -> tuple[Document, int]:
     """All of a short file but its OCR, or the outline of a long one; and how many bytes were unpacked."""
-    from extractors.claims import disagreement
+    from extractors.types.claims import disagreement
 
     digest = digest or (Digest(file.stat().st_size, "", "") if options.text_only else digest_file(file))
     document = Document(name, file, digest, claims or identify(file, name))
@@ -91,7 +91,7 @@ def ocr_page(file: Path, mime: str, page: Page, options: ReadOptions) -> Page:
 
 
 def render_page(file: Path, mime: str, number: int, width: int, limits: Limits, trim: bool) -> bytes:
-    from extractors.pictures import as_png, trimmed
+    from extractors.formats.pictures import as_png, trimmed
 
     image = paged_format_for(mime).render_page(file, number, width, limits)
     return as_png(trimmed(image) if trim else image)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from extractors.options import OcrMode
-from extractors.pool import Pool
+from extractors.workers.pool import Pool
 from harvester.config import Config, load_config
 from harvester.inputs import find_inputs
-from harvester.plain import detect_inputs, extract_inputs
+from harvester.local_files import detect_inputs, extract_inputs
 from harvester.records import Record
 
 _pools: dict[object, Pool] = {}

@@ -12,7 +12,7 @@ from harvester import values
 from harvester.errors import UsageError, missing_extra
 
 if TYPE_CHECKING:
-    from extractors.pool import Pool
+    from extractors.workers.pool import Pool
 
 PREFIX = "HARVESTER_"
 DEFAULT_FILE = "harvester.toml"
@@ -121,7 +121,7 @@ class Config:
         )
 
     def open_pool(self, *, fork: bool = False) -> "Pool":
-        from extractors.pool import LocalPool
+        from extractors.workers.pool import LocalPool
 
         if self.dask_address is None:
             return LocalPool(self.workers, self.limits, fork=fork)
@@ -163,7 +163,7 @@ def _check_languages(chosen: tuple[str, ...]) -> None:
     """With the default and no data, OCR is merely missing, and the pages that need it say so."""
     if chosen == SETTINGS["HARVESTER_OCR_LANGUAGES"].default:
         return
-    from extractors.ocr import installed_languages
+    from extractors.ocr.engine import installed_languages
 
     installed = installed_languages()
     if missing := [code for code in chosen if code not in installed]:
@@ -190,7 +190,7 @@ def _read_file(named: str | Path | None) -> dict[str, Any]:
         return {}
     import tomllib
 
-    from extractors.decoding import decode
+    from extractors.text.decoding import decode
 
     try:
         document = tomllib.loads("\n".join(decode(file.read_bytes()).splitlines()))

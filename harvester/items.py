@@ -10,7 +10,7 @@ from harvester.clock import timestamp
 from harvester.records import Record
 
 if TYPE_CHECKING:
-    from harvester.archive.catalog import Db
+    from harvester.archive.db.catalog import Db
 
 # `fetch` what is not held, `refresh` what is, `reread` stored bytes without the network, or `repair` them.
 Action = Literal["fetch", "refresh", "reread", "repair"]

@@ -16,20 +16,20 @@ ITEM_PIPELINES = {
     "pipelines.record.Record": 600,
 }
 SPIDER_MIDDLEWARES = {
-    "harvester.crawling.listings.ListingMiddleware": 10,
+    "harvester.crawling.frontier.listings.ListingMiddleware": 10,
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
 }
 DOWNLOADER_MIDDLEWARES = {
-    "harvester.crawling.redirects.CrossHostMiddleware": 90,
+    "harvester.crawling.http.redirects.CrossHostMiddleware": 90,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "harvester.crawling.robots.RobotsMiddleware": 100,
+    "harvester.crawling.http.robots.RobotsMiddleware": 100,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    "harvester.crawling.retry.RetryMiddleware": 550,
-    "harvester.crawling.redirects.ErrorPageMiddleware": 650,
+    "harvester.crawling.http.retry.RetryMiddleware": 550,
+    "harvester.crawling.http.redirects.ErrorPageMiddleware": 650,
 }
 # Remote content may lead to http(s) and nowhere else.
 DOWNLOAD_HANDLERS: dict[str, Any] = dict.fromkeys(["data", "file", "ftp", "s3"])
-DOWNLOAD_HANDLERS |= dict.fromkeys(["http", "https"], "harvester.crawling.handler.StreamingHandler")
+DOWNLOAD_HANDLERS |= dict.fromkeys(["http", "https"], "harvester.crawling.http.handler.StreamingHandler")
 
 # Politeness. Each source has its own DOWNLOAD_DELAY, which `crawling.gate` holds as a floor.
 ROBOTSTXT_OBEY = True

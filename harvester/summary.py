@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from harvester.archive import runs
-from harvester.archive.catalog import Db
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import runs
 from harvester.clock import epoch_seconds
 from harvester.plural import counted
 

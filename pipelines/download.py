@@ -3,8 +3,8 @@
 import asyncio
 
 from extractors.digests import digest_file
-from harvester.archive import reading
-from harvester.crawling.fetcher import Fetcher
+from harvester.archive.records import retrieval
+from harvester.crawling.http.fetcher import Fetcher
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
 
@@ -20,7 +20,7 @@ class Download(Stage):
             self.run.feeder.note_fetched(job.entry)
 
     async def _stored(self, job: Job, version_pk: int) -> Capture:
-        version = await self.run.read(reading.version, version_pk)
+        version = await self.run.read(retrieval.version, version_pk)
         try:
             file = await asyncio.to_thread(self.run.archive.store.local_file, version.sha256, job.scratch)
         except FileNotFoundError:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from extractors import mimes
 from extractors.model import Document, Page, PagePlan
 from extractors.options import ReadOptions
 from extractors.reading import SMALL_BYTES, read_document
 from extractors.tasks import call_each, read_plain_text
-from harvester.archive import reading
-from harvester.crawling.convoy import Convoy
-from harvester.crawling.headers import charset_of
-from harvester.crawling.run import Run
+from extractors.types import mimes
+from harvester.archive.records import retrieval
+from harvester.crawling.http.headers import charset_of
+from harvester.crawling.run.batcher import Convoy
+from harvester.crawling.run.lifecycle import Run
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
 
@@ -33,7 +33,7 @@ class Extract(Stage):
     async def work(self, job: Job) -> None:
         capture, entry = job.capture, job.entry
         assert capture is not None
-        stored = await self.run.read(reading.family_pages, entry.document_pk) if entry.reread_pk else {}
+        stored = await self.run.read(retrieval.family_pages, entry.document_pk) if entry.reread_pk else {}
         options = replace(
             self._options,
             charset=charset_of(capture.content_type),

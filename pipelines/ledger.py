@@ -4,7 +4,7 @@ from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from harvester.crawling import listings
+from harvester.crawling.frontier import listings
 from harvester.items import Checkpoint, ListedDocument
 from pipelines.stage import Stage
 

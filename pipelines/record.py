@@ -6,12 +6,12 @@ from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from harvester.archive import reading
-from harvester.archive.catalog import Db
-from harvester.archive.recording import Recording
-from harvester.crawling import incoming
-from harvester.crawling.convoy import Convoy
-from harvester.crawling.run import Run
+from harvester.archive.db.catalog import Db
+from harvester.archive.records import retrieval
+from harvester.archive.records.recording import Recording
+from harvester.crawling.frontier import incoming
+from harvester.crawling.run.batcher import Convoy
+from harvester.crawling.run.lifecycle import Run
 from harvester.errors import as_harvester_error
 from harvester.items import Job, Outcome
 from harvester.records import Record as CatalogRecord
@@ -52,5 +52,5 @@ class Record(Stage):
     def _commit(self, db: Db, finished: Sequence[_Finished]) -> list[_Recorded]:
         """Documents that finish together share a transaction. None is ever spread over two."""
         outcomes = [recording.commit(db, self.run.pk) for _, recording in finished]
-        records = reading.with_members(db, [job.entry.document_pk for job, _ in finished])
+        records = retrieval.with_members(db, [job.entry.document_pk for job, _ in finished])
         return list(zip(outcomes, records, strict=True))

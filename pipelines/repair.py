@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from extractors.reading import read_document
-from harvester.archive import damage
-from harvester.crawling.fetcher import Fetcher
+from harvester.archive.audit import damage
+from harvester.crawling.http.fetcher import Fetcher
 from harvester.errors import as_harvester_error
 from harvester.items import Failed, Job, Skipped, Unchanged
 from pipelines.stage import Stage

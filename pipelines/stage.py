@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 
 from extractors import tasks
 from extractors.errors import ExtractionError, InputError
-from harvester.crawling.run import Run
+from harvester.crawling.run.lifecycle import Run
 from harvester.errors import HarvesterError
 from harvester.items import Failed, Job, Postponed, Verdict
 

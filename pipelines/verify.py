@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from extractors.claims import disagreement, gather_claims, looks_cut_off
 from extractors.tasks import call_each
-from harvester.archive.recording import REJECTED
-from harvester.crawling.convoy import Convoy
-from harvester.crawling.run import Run
+from extractors.types.claims import disagreement, gather_claims, looks_cut_off
+from harvester.archive.records.recording import REJECTED
+from harvester.crawling.run.batcher import Convoy
+from harvester.crawling.run.lifecycle import Run
 from harvester.items import Capture, Job, OutOfBounds, Quarantined, Unchanged
 from pipelines.stage import Stage
 

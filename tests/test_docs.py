@@ -10,7 +10,7 @@ import pytest
 from docs.reference import refreshed
 from harvester.config import load_config
 from harvester.crawling.arguments import parse_arguments
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from harvester.spiders import feeds, gpo, scotus
 from tests.sites.server import Reply
 from tests.support import ROOT, environment

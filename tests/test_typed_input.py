@@ -12,14 +12,14 @@ from scrapy.http import Headers
 
 from harvester import values
 from harvester.archive import Archive
-from harvester.archive.query import parse_query, searchable_form
-from harvester.cases.query import parse_case_query
+from harvester.archive.search.query import parse_query, searchable_form
 from harvester.config import load_config
-from harvester.crawling import headers
-from harvester.crawling.addresses import without_credentials
 from harvester.crawling.arguments import COMMON, parse_arguments
 from harvester.crawling.columns import iso_date
-from harvester.crawling.listings import tidy_key
+from harvester.crawling.frontier.listings import tidy_key
+from harvester.crawling.http import headers
+from harvester.crawling.http.addresses import without_credentials
+from harvester.derived.cases.query import parse_case_query
 from harvester.errors import UsageError
 from harvester.inputs import listed_paths
 from tests.properties import jumbles

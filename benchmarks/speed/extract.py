@@ -13,7 +13,7 @@ import pypdfium2
 
 from benchmarks.speed.measuring import HARVESTER, PYTHON
 from benchmarks.speed.race import Agreement, Race, Row, same_words, words_of
-from extractors.wordlists import word_list
+from extractors.ocr.wordlists import word_list
 
 _VOLUME = "scotus/volumes/502bv.pdf"
 _SHORT_PDF = "extract/pdf/pypdf-pdflatex-4-pages.pdf"

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from extractors.cleaning import clean_line
 from extractors.feeds.links import canonical, resolve
 from extractors.feeds.model import Attachment
-from extractors.markup import parse_html, text_of
+from extractors.text.cleaning import clean_line
+from extractors.text.markup import parse_html, text_of
 
 # Not .txt or .zip: in a body those are mostly source code and programs.
 _DOCUMENT_NAME = re.compile(r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|wpd)$", re.I)

@@ -3,7 +3,7 @@
 import re
 
 from extractors.feeds.links import resolve
-from extractors.markup import decode_markup, parse_html
+from extractors.text.markup import decode_markup, parse_html
 
 _FEED_TYPE = re.compile(r"application/((rss|atom|rdf)\+xml|feed\+json)", re.I)
 _FEED_NAME = re.compile(r"(/(feed|rss|atom)(/|\.xml|\.json)?|\.(rss|atom))$", re.I)

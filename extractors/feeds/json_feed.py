@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from extractors.cleaning import clean_text
 from extractors.feeds import bodies
 from extractors.feeds.dates import parse_date
 from extractors.feeds.links import resolve
 from extractors.feeds.model import Entry, Feed, FeedError
+from extractors.text.cleaning import clean_text
 
 
 def parse_json_feed(text: str, url: str) -> Feed:

@@ -9,8 +9,8 @@ from extractors.feeds.bodies import one_line
 from extractors.feeds.links import resolve
 from extractors.feeds.model import Subscription
 from extractors.feeds.opml import read_opml
-from extractors.markup import decode_markup
 from extractors.sheets import read_sheet
+from extractors.text.markup import decode_markup
 
 _LARGEST_LIST = 20_000_000
 _LONGEST_ADDRESS = 2000

@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 
 from extractors.feeds.bodies import one_line
 from extractors.feeds.model import Subscription
-from extractors.markup import xml_safe
+from extractors.text.markup import xml_safe
 
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
 

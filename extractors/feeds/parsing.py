@@ -5,7 +5,7 @@ import re
 from extractors.feeds.json_feed import parse_json_feed
 from extractors.feeds.model import Feed, FeedError
 from extractors.feeds.xml_feed import parse_xml_feed
-from extractors.markup import decode_markup
+from extractors.text.markup import decode_markup
 
 _COMMENT_OR_ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(rss|feed|rdf|html|head|body)[\s>]", re.I | re.S)
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import feedparser
 
-from extractors.cleaning import clean_text
 from extractors.feeds import bodies
 from extractors.feeds.dates import parse_date
 from extractors.feeds.links import resolve, without_redirector
 from extractors.feeds.model import Attachment, Entry, Feed, FeedError
+from extractors.text.cleaning import clean_text
 
 _END_OF_FEED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.I)
 _END_OF_ENTRY = re.compile(r"</(\w+:)?(item|entry)\s*>", re.I)

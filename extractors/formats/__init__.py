@@ -5,41 +5,41 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
-from extractors import mimes
 from extractors.errors import UnsupportedError
 from extractors.model import Content, Page
 from extractors.options import Limits, ReadOptions
+from extractors.types import mimes
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 # "text/*" stands for every text type that has no entry of its own.
 _TYPES_BY_MODULE = {
-    "csv": [mimes.CSV, mimes.TSV],
+    "textual.csv": [mimes.CSV, mimes.TSV],
     "epub": [mimes.EPUB],
     "html": [mimes.HTML, mimes.XHTML],
     "image": ["image/jpeg", "image/png", "image/tiff"],
-    "json": [mimes.JSON],
-    "latex": [mimes.LATEX],
-    "libarchive": [mimes.RAR, mimes.SEVEN_ZIP],
-    "mail": [mimes.EML, mimes.MBOX],
-    "markdown": [mimes.MARKDOWN],
-    "office": [
+    "textual.json": [mimes.JSON],
+    "textual.latex": [mimes.LATEX],
+    "containers.libarchive": [mimes.RAR, mimes.SEVEN_ZIP],
+    "mail.mime": [mimes.EML, mimes.MBOX],
+    "textual.markdown": [mimes.MARKDOWN],
+    "office.microsoft": [
         *(mimes.DOC, mimes.DOCX, mimes.XLS, mimes.XLSX, mimes.PPT, mimes.PPTX),
         *(mimes.LOCKED_OFFICE, mimes.OLE),
     ],
-    "opendocument": [mimes.ODT, mimes.ODS, mimes.ODP],
-    "outlook": [mimes.MSG],
-    "pdf": [mimes.PDF],
-    "rtf": [mimes.RTF],
-    "tar": [mimes.TAR, mimes.GZIP, mimes.BZIP2, mimes.XZ],
-    "text": ["text/*"],
-    "xml": [mimes.XML, mimes.RSS, mimes.ATOM, mimes.SVG],
-    "zip": [mimes.ZIP],
+    "office.opendocument": [mimes.ODT, mimes.ODS, mimes.ODP],
+    "mail.outlook": [mimes.MSG],
+    "pdf.reader": [mimes.PDF],
+    "office.rtf": [mimes.RTF],
+    "containers.tar": [mimes.TAR, mimes.GZIP, mimes.BZIP2, mimes.XZ],
+    "textual.text": ["text/*"],
+    "textual.xml": [mimes.XML, mimes.RSS, mimes.ATOM, mimes.SVG],
+    "containers.zip": [mimes.ZIP],
 }
 _MODULES = {mime: module for module, types in _TYPES_BY_MODULE.items() for mime in types}
 # Known without importing their modules, which only workers do.
-PAGED_TYPES = frozenset(_TYPES_BY_MODULE["pdf"] + _TYPES_BY_MODULE["image"])
+PAGED_TYPES = frozenset(_TYPES_BY_MODULE["pdf.reader"] + _TYPES_BY_MODULE["image"])
 
 
 class Format(Protocol):

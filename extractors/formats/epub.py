@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from extractors.blocks import Block, make_page
-from extractors.contents import make_content
 from extractors.errors import ExtractionError, UnsupportedError
+from extractors.formats.containers.unpacking import Unpacker
+from extractors.formats.contents import make_content
 from extractors.formats.html import links_in, parse_xhtml
-from extractors.markup import Element, decode_markup, text_of
+from extractors.formats.office.package import Package, open_package, resolve
+from extractors.formats.office.properties import xml_facts
 from extractors.model import Content
-from extractors.office.package import Package, open_package, resolve
-from extractors.office.properties import xml_facts
 from extractors.options import ReadOptions
-from extractors.unpacking import Unpacker
-from extractors.visible import visible_blocks
+from extractors.text.blocks import Block, make_page
+from extractors.text.markup import Element, decode_markup, text_of
+from extractors.text.visible import visible_blocks
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:

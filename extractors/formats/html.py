@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from extractors import mimes
-from extractors.blocks import Block, make_page
-from extractors.contents import absolute, iso_time, make_content
-from extractors.markup import Element, decode_markup, parse_html, text_of
+from extractors.formats.contents import absolute, iso_time, make_content
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.visible import visible_blocks
+from extractors.text.blocks import Block, make_page
+from extractors.text.markup import Element, decode_markup, parse_html, text_of
+from extractors.text.visible import visible_blocks
+from extractors.types import mimes
 
 _META_NAMES = {
     "author": ("author", "dc.creator", "dcterms.creator", "citation_author"),
@@ -27,7 +27,7 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     facts = _describe(root)
     blocks: list[Block] = []
     if options.article:
-        from extractors.articles import find_article
+        from extractors.text.articles import find_article
 
         blocks, found = find_article(source, root, options.base_url)
         # The page's own tag gives the time of day too.

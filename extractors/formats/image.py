@@ -11,10 +11,10 @@ from pathlib import Path
 from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import IFD, Base
 
-from extractors import ocr
-from extractors.contents import make_outline
 from extractors.errors import ExtractionError, LimitError
+from extractors.formats.contents import make_outline
 from extractors.model import Content, Page
+from extractors.ocr import engine
 from extractors.options import Limits, ReadOptions
 
 # Limits.max_pixels takes the place of Pillow's own limit.
@@ -52,20 +52,20 @@ def read_pages(file: Path, numbers: Sequence[int], options: ReadOptions) -> tupl
 
 
 def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
-    if not ocr.can_read(options):
+    if not engine.can_read(options):
         return page
     image, dpi = _picture(file, page.number, "L", options.limits)
     pixels = image.width * image.height
-    scale = 2 if pixels < _SMALL_PICTURE else min(math.sqrt(ocr.MOST_PIXELS / pixels), 1)
-    reading = ocr.recognize(
-        _scaled(image, scale), dpi * scale if dpi >= _LOWEST_TRUE_DPI else ocr.DPI, options
+    scale = 2 if pixels < _SMALL_PICTURE else min(math.sqrt(engine.MOST_PIXELS / pixels), 1)
+    reading = engine.recognize(
+        _scaled(image, scale), dpi * scale if dpi >= _LOWEST_TRUE_DPI else engine.DPI, options
     )
-    return replace(page, text=reading.text, method="ocr") if ocr.is_better(reading, page.text) else page
+    return replace(page, text=reading.text, method="ocr") if engine.is_better(reading, page.text) else page
 
 
 def render_page(file: Path, number: int, width: int, limits: Limits) -> Image.Image:
     image, _ = _picture(file, number, "RGB", limits)
-    largest = math.sqrt(min(limits.max_pixels, ocr.MOST_PIXELS) / (image.width * image.height))
+    largest = math.sqrt(min(limits.max_pixels, engine.MOST_PIXELS) / (image.width * image.height))
     return _scaled(image, min(width / image.width, largest))
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from extractors.ocr.wordlists import word_list
 from extractors.theses.mentions import Mention, Rank, Reading
 from extractors.theses.words import words_of
-from extractors.wordlists import word_list
 
 _UNIT = "(?:departments?|dept|school|college|faculty|division|program|committee)"
 _UNIT_WORDS = re.compile(rf"^(?:the )?(?:graduate )?{_UNIT} (?:of|in|on) (?:the )?|^the | {_UNIT}$")

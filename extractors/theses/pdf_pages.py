@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 
 from extractors import tasks
 from extractors.formats import paged_format_for
-from extractors.mimes import PDF
 from extractors.model import Page
 from extractors.options import Limits, ReadOptions
+from extractors.types.mimes import PDF
 
 _PICTURE_WIDTH = 720
 

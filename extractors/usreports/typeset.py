@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import hypot
 
-from extractors.pdf.accents import place_accents
-from extractors.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
-from extractors.pdf.pdfium import raw
+from extractors.formats.pdf.accents import place_accents
+from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
+from extractors.formats.pdf.pdfium import raw
 from extractors.usreports.model import NOTE_MARK, RAISE, Leaf
 
 _RUN = re.compile(rf"[^\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")

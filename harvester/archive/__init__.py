@@ -6,10 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from harvester.archive import locations, reading, search, sqlite
-from harvester.archive.filters import Filters
-from harvester.archive.migrations import bring_up_to_date, format_version
-from harvester.archive.search import Hit
+from harvester.archive.db import locations, sqlite
+from harvester.archive.db.migrations import bring_up_to_date, format_version
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
+from harvester.archive.search import hits
+from harvester.archive.search.hits import Hit
 from harvester.config import Config, load_config
 from harvester.errors import HarvesterError
 from harvester.records import Record
@@ -52,11 +54,11 @@ class Archive:
     def search(self, query: str, *, limit: int = 20, **filters: Any) -> list[Hit]:
         """The pages that hold all the words and "quoted phrases", best first."""
         with self.catalog.read() as db:
-            return search.search(db, query, Filters.of(**filters), limit=limit)
+            return hits.search(db, query, Filters.of(**filters), limit=limit)
 
     def select(self, filters: Filters, *, pages: bool = False) -> Iterator[Record]:
         with self.catalog.read() as db:
-            yield from reading.records(db, filters, with_pages=pages)
+            yield from retrieval.records(db, filters, with_pages=pages)
 
     def close(self) -> None:
         self.catalog.close()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from harvester.archive import Archive
-from harvester.archive.filters import HELP, PARSERS, Filters
+from harvester.archive.records.filters import HELP, PARSERS, Filters
 from harvester.cli._options import Command
 from harvester.config import load_config
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extractors.options import ReadOptions
-from extractors.pool import Pool
-from harvester.cli._plain import emit, progress, report
+from extractors.workers.pool import Pool
+from harvester.cli._files import emit, progress, report
 from harvester.errors import Exit
 from harvester.exports import rendering
 from harvester.inputs import Input
-from harvester.plain import extract_inputs
+from harvester.local_files import extract_inputs
 from harvester.records import Record
 
 if TYPE_CHECKING:

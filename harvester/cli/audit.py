@@ -7,9 +7,10 @@ import click
 from rich.console import Console
 from rich.progress import Progress
 
-from harvester.archive import Archive, audit_log
-from harvester.archive.audit import audit
-from harvester.archive.audit_log import Audit
+from harvester.archive import Archive
+from harvester.archive.audit import log as audit_log
+from harvester.archive.audit.checking import audit
+from harvester.archive.audit.log import Audit
 from harvester.cli._archive import archive_option
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json, print_table

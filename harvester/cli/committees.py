@@ -12,7 +12,7 @@ from harvester.cli._output import print_json, print_table
 @json_option
 def command(base_url: str | None, as_json: bool) -> None:
     """List the committees that the gpo spider can collect, from govinfo's own index."""
-    from harvester.govinfo.index import fetch_index
+    from harvester.sources.govinfo.index import fetch_index
 
     rows = [{"committee": each.key, "name": each.name} for each in fetch_index(base_url)]
     if as_json:

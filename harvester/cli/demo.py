@@ -43,8 +43,8 @@ def command(folder: Path) -> None:
 
     It needs no network, and ignores your settings, so that no sample enters your own archive.
     """
-    from harvester.samples.feed import FEED_PATH
-    from harvester.samples.site import serve_samples
+    from harvester.demo.feed import FEED_PATH
+    from harvester.demo.site import serve_samples
 
     with serve_samples() as site, tempfile.NamedTemporaryFile("w", suffix=".toml") as settings:
         print(_SETTINGS, file=settings, flush=True)

@@ -3,11 +3,11 @@ from typing import BinaryIO
 
 import click
 
+from harvester.cli._files import emit, gather_inputs, input_options, progress, report
 from harvester.cli._options import json_option
-from harvester.cli._plain import emit, gather_inputs, input_options, progress, report
 from harvester.config import load_config
 from harvester.errors import Exit
-from harvester.plain import detect_inputs
+from harvester.local_files import detect_inputs
 from harvester.records import Record, json_line
 
 _FIELDS = ("id", "name", "mime", "type_claims", "reason")
@@ -39,7 +39,7 @@ def _as_json(record: Record) -> str:
 
 
 def _as_line(record: Record) -> str:
-    from extractors.claims import disagreement
+    from extractors.types.claims import disagreement
 
     doubt = record.mime and disagreement(record.type_claims)
     return "\t".join(filter(None, (record.id, record.mime or "unreadable", doubt)))

@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 import click
 
+from harvester.cli._files import gather_inputs, input_options
 from harvester.cli._options import reading_options
-from harvester.cli._plain import gather_inputs, input_options
 from harvester.config import Config
 
 

@@ -11,17 +11,18 @@ from extractors.feeds.discovery import is_named_like_a_feed
 from extractors.feeds.lists import read_feed_list
 from extractors.feeds.model import Subscription
 from extractors.feeds.opml import write_opml
-from harvester.archive import Archive, feeds
-from harvester.archive.catalog import Db
-from harvester.archive.feeds import ListedFeed
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
 from harvester.cli._archive import archive_flag, archive_option
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.clock import timestamp
 from harvester.config import load_config
 from harvester.errors import Exit
-from harvester.feeds.arguments import address
 from harvester.plural import counted
+from harvester.sources.feeds.arguments import address
+from harvester.sources.feeds.store import feed_list
+from harvester.sources.feeds.store.feed_list import ListedFeed
 
 _FIELDS = ("url", "title", "home_page", "moved_from", "health", "problem", "failures", "entries")
 _TIMES = ("added_at", "polled_at", "succeeded_at", "changed_at")
@@ -44,9 +45,9 @@ def add(urls: tuple[str, ...], folder: str | None) -> None:
     chosen = {url: Subscription(url) for url in urls}
     problems = []
     if pages := [url for url in chosen if not is_named_like_a_feed(url)]:
-        from harvester.crawling.failures import reason_for
-        from harvester.feeds.polling import NoFeed
-        from harvester.feeds.scout import scout
+        from harvester.crawling.http.failures import reason_for
+        from harvester.sources.feeds.discovery import scout
+        from harvester.sources.feeds.polling import NoFeed
 
         for url, found in scout(pages, folder).items():
             if isinstance(found, Subscription):
@@ -75,7 +76,7 @@ def import_(file: Path, folder: str | None) -> None:
 def list_(archive: Archive, as_json: bool) -> None:
     """List the feeds, with the health of each."""
     with archive.catalog.read() as db:
-        listed = feeds.listed(db)
+        listed = feed_list.listed(db)
     if as_json:
         print_json(map(_as_dict, listed))
     elif not listed:
@@ -95,7 +96,7 @@ def list_(archive: Archive, as_json: bool) -> None:
 def export(archive: Archive, out: Any) -> None:
     """Print the list as OPML, without the feeds that are gone."""
     with archive.catalog.read() as db:
-        kept = [feed for feed in feeds.listed(db) if feed.state != "gone"]
+        kept = [feed for feed in feed_list.listed(db) if feed.state != "gone"]
     out.write(
         "".join(write_opml(Subscription(feed.url, feed.title, feed.home_page) for feed in kept)).encode()
     )
@@ -106,7 +107,7 @@ def export(archive: Archive, out: Any) -> None:
 @archive_option
 def remove(archive: Archive, urls: tuple[str, ...]) -> None:
     """Take feeds off the list. Their documents stay."""
-    click.echo(f"Removed {_change(archive, urls, feeds.remove)}.")
+    click.echo(f"Removed {_change(archive, urls, feed_list.remove)}.")
 
 
 @command.command()
@@ -114,7 +115,7 @@ def remove(archive: Archive, urls: tuple[str, ...]) -> None:
 @archive_option
 def pause(archive: Archive, urls: tuple[str, ...]) -> None:
     """Stop polling feeds for now."""
-    click.echo(f"Paused {_change(archive, urls, feeds.pause)}.")
+    click.echo(f"Paused {_change(archive, urls, feed_list.pause)}.")
 
 
 @command.command()
@@ -122,7 +123,7 @@ def pause(archive: Archive, urls: tuple[str, ...]) -> None:
 @archive_option
 def resume(archive: Archive, urls: tuple[str, ...]) -> None:
     """Make feeds due at once, even paused, failing or gone ones."""
-    click.echo(f"Resumed {_change(archive, urls, feeds.resume)}.")
+    click.echo(f"Resumed {_change(archive, urls, feed_list.resume)}.")
 
 
 def _add(folder: str | None, subscriptions: Sequence[Subscription], problems: Sequence[str]) -> None:
@@ -132,7 +133,7 @@ def _add(folder: str | None, subscriptions: Sequence[Subscription], problems: Se
         sys.exit(Exit.WRONG_ARGUMENTS)
     config = load_config(overrides={"HARVESTER_ARCHIVE": folder})
     with Archive(config=config, create=True) as archive, archive.catalog.write() as db:
-        added = feeds.add(db, subscriptions)
+        added = feed_list.add(db, subscriptions)
     known = f" ({len(subscriptions) - added:,} on the list already)" if added < len(subscriptions) else ""
     click.echo(f"Added {counted(added, 'feed')}{known}. `harvester crawl feeds` polls those that are due.")
     if problems:

@@ -8,13 +8,15 @@ from typing import Any
 import click
 
 from harvester import values
-from harvester.archive import Archive, case_prints, cases, decisions, review
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
-from harvester.archive.review import Matter, Selection
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
+from harvester.archive.records.filters import Filters
+from harvester.archive.review import decisions, queue
+from harvester.archive.review.queue import Matter, Selection
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import Command, Parsed, json_option
 from harvester.cli._output import print_json, print_table
+from harvester.derived.cases.store import lookup, prints
 from harvester.errors import UsageError
 from harvester.plural import counted
 
@@ -51,13 +53,13 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
     with archive.catalog.read() as db:
         doubts = _doubted_cases(db, selection)
         if as_json:
-            print_json(map(_as_dict, review.matters(db, selection)))
+            print_json(map(_as_dict, queue.matters(db, selection)))
             print_json(dict(zip(("id", "status", "reason"), doubt, strict=True)) for doubt in doubts)
             return
-        if not (groups := review.groups(db, selection)):
+        if not (groups := queue.groups(db, selection)):
             click.echo("No document has failed or is in quarantine.")
         elif each or selection.ids:
-            rows = ((one.id, one.status, one.attempts, one.reason) for one in review.matters(db, selection))
+            rows = ((one.id, one.status, one.attempts, one.reason) for one in queue.matters(db, selection))
             print_table(["Id", "Status", "Attempts", "Reason"], rows)
         else:
             print_groups(groups)
@@ -76,12 +78,12 @@ def release(archive: Archive, selection: Selection, everything: bool) -> None:
     if _keep_whole(archive, set(selection.ids)):
         click.echo(f"Volumes kept whole, without cases: {len(set(selection.ids)):,}.")
         return
-    if _decide_cases(archive, selection, lambda db, case_id: cases.correct(db, case_id, {"flags": ""})):
+    if _decide_cases(archive, selection, lambda db, case_id: lookup.correct(db, case_id, {"flags": ""})):
         click.echo(f"Cases cleared of their flags: {len(selection.ids):,}.")
         return
     if not selection.ids:
         selection = replace(selection, filters=replace(selection.filters, status=("quarantined",)))
-    click.echo(f"Released {_decide(archive, selection, review.release)}. {_NEXT_STEP}")
+    click.echo(f"Released {_decide(archive, selection, queue.release)}. {_NEXT_STEP}")
 
 
 @command.command()
@@ -90,10 +92,10 @@ def release(archive: Archive, selection: Selection, everything: bool) -> None:
 def reject(archive: Archive, selection: Selection, everything: bool) -> None:
     """Keep documents out of the collection, and fetch them no more; or remove flagged cases, by id."""
     _refuse_empty(selection, everything)
-    if _decide_cases(archive, selection, cases.remove):
+    if _decide_cases(archive, selection, lookup.remove):
         click.echo(f"Cases removed: {len(selection.ids):,}.")
         return
-    click.echo(f"Rejected {_decide(archive, selection, review.reject)}.")
+    click.echo(f"Rejected {_decide(archive, selection, queue.reject)}.")
 
 
 @command.command()
@@ -102,7 +104,7 @@ def reject(archive: Archive, selection: Selection, everything: bool) -> None:
 def retry(archive: Archive, selection: Selection, everything: bool) -> None:
     """Give documents a fresh set of attempts."""
     _refuse_empty(selection, everything)
-    click.echo(f"Queued {_decide(archive, selection, review.retry)}. {_NEXT_STEP}")
+    click.echo(f"Queued {_decide(archive, selection, queue.retry)}. {_NEXT_STEP}")
 
 
 @command.command()
@@ -112,7 +114,7 @@ def retry(archive: Archive, selection: Selection, everything: bool) -> None:
 def ocr(archive: Archive, record_id: str, pages: list[int]) -> None:
     """Ask for OCR of some pages, such as 3 or 3-5,9."""
     with archive.catalog.write() as db:
-        review.request_ocr(db, record_id, pages)
+        queue.request_ocr(db, record_id, pages)
     click.echo(f"Queued {len(pages):,} for OCR. {_NEXT_STEP}")
 
 
@@ -143,12 +145,12 @@ def log(archive: Archive, limit: int, as_json: bool) -> None:
 def undo(archive: Archive, numbers: list[int]) -> None:
     """Take back decisions, by their numbers in the log."""
     with archive.catalog.write() as db:
-        undone = [review.undo(db, number) for number in reversed(numbers)]
+        undone = [queue.undo(db, number) for number in reversed(numbers)]
     for decision in undone:
         click.echo(f"Undone: {decision.kind} {decision.subject}")
 
 
-def print_groups(groups: list[review.Group], title: str | None = None) -> None:
+def print_groups(groups: list[queue.Group], title: str | None = None) -> None:
     rows = ((group.count, group.status, group.host, group.reason, group.example) for group in groups)
     print_table(["Count", "Status", "Host", "Reason", "Example"], rows, title)
 
@@ -160,7 +162,7 @@ def _refuse_empty(selection: Selection, everything: bool) -> None:
 
 def _decide(archive: Archive, selection: Selection, decide: Callable[[Db, Matter], int]) -> str:
     with archive.catalog.write() as db:
-        matters = list(review.matters(db, selection))
+        matters = list(queue.matters(db, selection))
         if unknown := set(selection.ids) - {matter.id for matter in matters}:
             raise UsageError(
                 f"{min(unknown)} does not await review. `harvester review list --each` shows what does."
@@ -175,7 +177,7 @@ def _doubted_cases(db: Db, selection: Selection) -> list[tuple[str, str, str]]:
         return []
     return [
         (name, status, reason)
-        for name, status, reason in cases.doubts(db, selection.filters)
+        for name, status, reason in lookup.doubts(db, selection.filters)
         if name in (selection.ids or [name]) and (selection.reason or "").lower() in reason.lower()
     ]
 
@@ -183,7 +185,7 @@ def _doubted_cases(db: Db, selection: Selection) -> list[tuple[str, str, str]]:
 def _decide_cases(archive: Archive, selection: Selection, decide: Callable[[Db, str], object]) -> bool:
     """False unless the selection names flagged cases, and nothing else."""
     with archive.catalog.write() as db:
-        found = [cases.get(db, name) for name in selection.ids]
+        found = [lookup.get(db, name) for name in selection.ids]
         if not found or not all(held and held.case.flags for held in found):
             return False
         for name in dict.fromkeys(selection.ids):
@@ -194,10 +196,10 @@ def _decide_cases(archive: Archive, selection: Selection, decide: Callable[[Db, 
 def _keep_whole(archive: Archive, ids: set[str]) -> bool:
     """False unless these are volumes that could not be split, and nothing else."""
     with archive.catalog.write() as db:
-        if not ids or ids - dict(case_prints.problems(db, Filters())).keys():
+        if not ids or ids - dict(prints.problems(db, Filters())).keys():
             return False
         for name in sorted(ids):
-            case_prints.keep_whole(db, name)
+            prints.keep_whole(db, name)
     return True
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from harvester.archive import Archive, cases
-from harvester.archive.cases import HeldCase
-from harvester.archive.filters import Filters
-from harvester.archive.search import Hit, search
+from harvester.archive import Archive
+from harvester.archive.records.filters import Filters
+from harvester.archive.search.hits import Hit, search
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json
+from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store.lookup import HeldCase
 
 
 @click.command()
@@ -33,7 +34,7 @@ def command(archive: Archive, filters: Filters, query: tuple[str, ...], limit: i
     with archive.catalog.read() as db:
         hits = search(db, typed, filters, limit=limit)
         # Cases come first, but leave half the room to pages.
-        found = cases.search(db, typed, filters, limit=limit - min(len(hits), limit // 2))
+        found = lookup.search(db, typed, filters, limit=limit - min(len(hits), limit // 2))
         hits = hits[: limit - len(found)]
         if as_json:
             print_json([*map(_case_as_hit, found), *map(asdict, hits)])
@@ -41,7 +42,7 @@ def command(archive: Archive, filters: Filters, query: tuple[str, ...], limit: i
         for held in found:
             _print_case(held)
         for hit in hits:
-            print_hit(hit, cases.opinion_at(db, hit.id, hit.page))
+            print_hit(hit, lookup.opinion_at(db, hit.id, hit.page))
     if not hits and not found:
         click.echo("Nothing was found. Try fewer words, or fewer filters.", err=True)
 

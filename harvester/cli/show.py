@@ -6,13 +6,15 @@ from dataclasses import asdict
 import click
 
 from harvester import values
-from harvester.archive import Archive, case_prints, cases, reading
-from harvester.archive.cases import HeldCase
-from harvester.archive.catalog import Db
-from harvester.cases.corrections import FIELDS, typed_form
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
+from harvester.archive.records import retrieval
 from harvester.cli._archive import archive_option
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
+from harvester.derived.cases.corrections import FIELDS, typed_form
+from harvester.derived.cases.store import lookup, prints
+from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.records import Record
 
@@ -27,14 +29,14 @@ from harvester.records import Record
 def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json: bool) -> None:
     """Show a record, with its versions and members; or a case, with its text."""
     with archive.catalog.read() as db:
-        if held := cases.get(db, record_id):
+        if held := lookup.get(db, record_id):
             _print_case(db, held, numbers, as_json)
             return
         record = _find(db, record_id, with_pages=as_json or bool(numbers))
         if numbers and numbers[-1] > record.page_count:
             raise UsageError(f"{record.id} has {record.page_count} pages, and no page {numbers[-1]}.")
         record.pages = [page for page in record.pages if not numbers or page.number in numbers]
-        versions = reading.history(db, record.id)
+        versions = retrieval.history(db, record.id)
         if as_json:
             print_json([record.as_dict() | {"versions": [asdict(version) for version in versions]}])
         elif numbers:
@@ -46,7 +48,7 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
                 ((each.number, each.status, each.captured_at, each.size, each.sha256) for each in versions),
                 "Versions",
             )
-            members = reading.members(db, record.id)
+            members = retrieval.members(db, record.id)
             print_table(
                 ["Id", "Status", "Type", "Pages"],
                 ((each.id, each.status, each.mime, each.page_count) for each in members),
@@ -55,9 +57,9 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
 
 
 def _find(db: Db, record_id: str, *, with_pages: bool) -> Record:
-    record = reading.record(db, record_id, with_pages=with_pages)
+    record = retrieval.record(db, record_id, with_pages=with_pages)
     if record is None:
-        similar = reading.ids_containing(db, record_id)
+        similar = retrieval.ids_containing(db, record_id)
         hint = (
             f"Did you mean {', '.join(similar)}?"
             if similar
@@ -72,7 +74,7 @@ def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool
     case = held.case
     if numbers and not case.first_page <= numbers[0] <= numbers[-1] <= case.last_page:
         raise UsageError(f"{case.id} has pages {case.first_page} to {case.last_page}.")
-    leaves = case_prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
+    leaves = prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
     chosen = (leaf for leaf in leaves if not numbers or leaf.number in numbers)
     text = "\n\n".join(part for leaf in chosen for part in (leaf.head, leaf.body, leaf.notes) if part)
     fields = {"case_id": case.id, "citation": case.citation, "document": held.document_id} | typed_form(case)

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harvester.cli._plain import progress, report
+from harvester.cli._files import progress, report
 from harvester.config import load_config
 from harvester.errors import Exit
 
 if TYPE_CHECKING:
     from extractors.options import Limits
-    from extractors.pool import Pool
-    from harvester.cases.folder import CaseFolder
+    from extractors.workers.pool import Pool
+    from harvester.derived.cases.folder import CaseFolder
 
 
 @click.command()
@@ -38,7 +38,7 @@ def command(
 
     Each VOLUME.pdf is a bound volume, a preliminary print or pages cut from one, or a folder of them.
     """
-    from extractors.pool import LocalPool
+    from extractors.workers.pool import LocalPool
 
     files = [file for path in paths for file in _pdfs(path)]
     if not files and not corrections:
@@ -54,8 +54,8 @@ def _fill(
 ) -> bool:
     """Returns whether every file could be split."""
     # These load while the first worker starts.
-    from harvester.cases.corrections import describe
-    from harvester.cases.folder import SHEET, open_folder
+    from harvester.derived.cases.corrections import describe
+    from harvester.derived.cases.folder import SHEET, open_folder
 
     # A volume is many small objects with no cycles, which the collector would go over again and again.
     gc.set_threshold(100_000)
@@ -86,10 +86,10 @@ def _add(folder: "CaseFolder", file: Path, pool: "Pool", limits: "Limits") -> st
     """Returns the file's MD5, or None if it cannot be split."""
     from extractors.digests import digest_file
     from extractors.errors import ExtractionError
-    from extractors.usreports.reading import read_pages
+    from extractors.usreports.page_loading import read_pages
     from extractors.usreports.volume import split_leaves
-    from harvester.cases.edition import Print
-    from harvester.cases.indexes import tally
+    from harvester.derived.cases.edition import Print
+    from harvester.derived.cases.indexes import tally
 
     try:
         found = split_leaves(read_pages(file.absolute(), pool, limits))

@@ -8,13 +8,17 @@ from typing import Any
 import click
 
 from harvester import values
-from harvester.archive import Archive, cases, review, runs, totals
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import runs
+from harvester.archive.records import totals
+from harvester.archive.records.filters import Filters
+from harvester.archive.review import queue
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.cli.review import print_groups
+from harvester.derived.cases.store import lookup
 from harvester.errors import Exit
 from harvester.summary import pace_lines, problems_of_runs, readable_size, summary_line
 
@@ -40,7 +44,7 @@ def command(
     with archive.catalog.read() as db:
         checks = check or max_age is not None
         problems = problems_of_runs(db, filters.source, max_age) if checks else []
-        groups = review.groups(db, review.Selection(filters=filters))
+        groups = queue.groups(db, queue.Selection(filters=filters))
         status: dict[str, Any] = {
             "archive": str(archive.folder),
             "free_bytes": shutil.disk_usage(archive.folder).free,
@@ -48,7 +52,7 @@ def command(
             "runs": [_run(db, run) for run in runs.latest(db, _RUNS, filters.source)],
             "review": [asdict(group) for group in groups],
         }
-        doubts = cases.count(db, filters, only_flagged=True)
+        doubts = lookup.count(db, filters, only_flagged=True)
         if quality:
             poorest = [asdict(page) for page in totals.poorest_pages(db, filters, _PAGES)]
             status["quality"] = asdict(totals.quality_spread(db, filters)) | {"poorest": poorest}

@@ -6,8 +6,8 @@ from extractors.options import ReadOptions
 from harvester.items import Capture, Job, ListedDocument
 
 if TYPE_CHECKING:
-    from harvester.crawling.fetcher import Fetcher
-    from harvester.crawling.run import Run
+    from harvester.crawling.http.fetcher import Fetcher
+    from harvester.crawling.run.lifecycle import Run
 
 
 class Source:

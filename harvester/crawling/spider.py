@@ -11,12 +11,12 @@ from twisted.python.failure import Failure
 from extractors.model import Page
 from harvester.config import Config
 from harvester.crawling.arguments import COMMON, Argument, scope_of
-from harvester.crawling.failures import reason_for
+from harvester.crawling.http.failures import reason_for
 from harvester.crawling.source import Source
 
 if TYPE_CHECKING:
-    from harvester.archive.catalog import Db
-    from harvester.crawling.run import Run
+    from harvester.archive.db.catalog import Db
+    from harvester.crawling.run.lifecycle import Run
 
 Found = TypeVar("Found", bound=Collection[Any])
 
@@ -49,7 +49,7 @@ class HarvestSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        from harvester.crawling.startup import start_run
+        from harvester.crawling.run.startup import start_run
 
         spider = super().from_crawler(crawler)
         spider.run = start_run(spider, kwargs)
@@ -67,9 +67,9 @@ class HarvestSpider(Spider):
 
     def enlist(self, db: "Db", run_pk: int, *, rested: bool) -> None:
         """Take on work that the ledger already has: by default, what the same command left unfinished."""
-        from harvester.archive import ledger
+        from harvester.archive.ledger import entries
 
-        ledger.adopt(db, run_pk, ledger.Backlog(scope=self.scope()), rested=rested)
+        entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
 
     def reads_again(self, page: Page) -> bool:
         """Whether to read this stored page anew, when its document passes through the stages again."""

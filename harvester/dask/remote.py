@@ -12,7 +12,7 @@ from pathlib import Path
 from distributed import Worker, get_worker
 
 from extractors.options import GIB, Limits
-from extractors.pool import LocalPool
+from extractors.workers.pool import LocalPool
 from harvester import __version__
 from harvester.dask.parcels import CHUNK_BYTES, INLINE_BYTES, Outcome, Place, Task, pack, unpack
 

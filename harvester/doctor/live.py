@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from harvester.crawling.errand import Errand, run_errand
+from harvester.crawling.http.client import Errand, run_errand
 from harvester.doctor.findings import Finding
-from harvester.doctor.govinfo import GovinfoProbe
 from harvester.doctor.probe import Probe
-from harvester.doctor.scotus import ScotusProbe
+from harvester.sources.court.live_check import ScotusProbe
+from harvester.sources.govinfo.live_check import GovinfoProbe
 
 PROBES: dict[str, type[Probe]] = {"gpo": GovinfoProbe, "scotus": ScotusProbe}
 

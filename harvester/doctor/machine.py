@@ -12,12 +12,13 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 import harvester
-from harvester.archive import Archive, exists, locations
+from harvester.archive import Archive, exists
+from harvester.archive.db import locations
 from harvester.chromium import REMEDY, find_chromium
 from harvester.config import Config
+from harvester.demo.pdf import build_pdf
 from harvester.doctor.findings import Finding, Result
 from harvester.errors import as_harvester_error
-from harvester.samples.pdf import build_pdf
 
 _LEAST_ROOM = 1000**3
 
@@ -61,7 +62,7 @@ def _libmagic(config: Config) -> Outcome:
 
 
 def _ocr(config: Config) -> Outcome:
-    from extractors.ocr import installed_languages
+    from extractors.ocr.engine import installed_languages
 
     if config["HARVESTER_OCR"] == "never":
         return "note", "OCR is switched off (HARVESTER_OCR)."

@@ -8,8 +8,8 @@ from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
-from harvester.crawling.failures import UnwantedStatus, reason_for
-from harvester.crawling.run import Run
+from harvester.crawling.http.failures import UnwantedStatus, reason_for
+from harvester.crawling.run.lifecycle import Run
 from harvester.doctor.findings import Finding, Result
 
 _FIRST_BYTES = 16 * 1024

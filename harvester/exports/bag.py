@@ -9,7 +9,7 @@ from typing import IO
 from extractors.digests import digest_file
 from harvester import __version__
 from harvester.archive import Archive
-from harvester.archive.filters import Filters
+from harvester.archive.records.filters import Filters
 from harvester.clock import timestamp
 from harvester.errors import UsageError
 from harvester.exports.files import DamagedOriginalError, copy_original, gives_its_original

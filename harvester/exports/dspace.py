@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from extractors.decoding import decode
 from extractors.errors import InputError
-from extractors.markup import xml_safe
+from extractors.text.decoding import decode
+from extractors.text.markup import xml_safe
 from extractors.theses.marc import ThesisRecord
 
 _HANDLE = re.compile(r"\d[\w.]*/[\w.-]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.ASCII | re.IGNORECASE)

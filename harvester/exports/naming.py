@@ -6,8 +6,8 @@ import unicodedata
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from extractors import mimes
-from extractors.claims import extension_for
+from extractors.types import mimes
+from extractors.types.claims import extension_for
 from harvester.records import Record
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029<>:"/\\|?*%]')

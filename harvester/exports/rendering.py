@@ -23,7 +23,7 @@ def as_text(records: Sequence[Record], *, headed: bool, metadata_only: bool) -> 
 
 def as_xhtml(records: Sequence[Record]) -> str:
     """One XHTML document for the first record, with the others, its members, inside."""
-    from extractors.xhtml import render_member, render_xhtml
+    from harvester.exports.xhtml import render_member, render_xhtml
 
     top = records[0]
     members = [

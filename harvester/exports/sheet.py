@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from extractors.sheets import SheetWriter
-from harvester.archive import Archive, reading
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.records import Record
 
 _FIELDS = [
@@ -24,12 +25,12 @@ def write_sheet(archive: Archive, filters: Filters, out: Path) -> int:
     """Gives the number of rows."""
     rows = 0
     with archive.catalog.read() as db:
-        uses = Counter(key for metadata in reading.metadata(db, filters) for key in metadata)
+        uses = Counter(key for metadata in retrieval.metadata(db, filters) for key in metadata)
         own_columns = {key: f"metadata.{key}" for key, _ in sorted(uses.most_common(_MOST_KEYS))}
         columns = [*_FIELDS, *own_columns.values(), *(["metadata"] if len(uses) > _MOST_KEYS else [])]
         out.parent.mkdir(parents=True, exist_ok=True)
         with SheetWriter(out, columns, quote_all=True) as sheet:
-            for record in reading.records(db, filters):
+            for record in retrieval.records(db, filters):
                 sheet.write(_row(record, own_columns))
                 rows += 1
     return rows

@@ -16,21 +16,22 @@ from extractors.feeds.lists import read_feed_list
 from extractors.feeds.model import Subscription
 from extractors.feeds.targets import sight
 from harvester import values
-from harvester.archive import feed_polls, feeds, ledger
-from harvester.archive.catalog import Db
-from harvester.archive.feeds import ListedFeed
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import entries
 from harvester.config import Config
-from harvester.crawling import listings
 from harvester.crawling.arguments import WATCH, Argument
-from harvester.crawling.failures import reason_for
-from harvester.crawling.owners import handed_over
+from harvester.crawling.frontier import listings
+from harvester.crawling.frontier.handover import handed_over
+from harvester.crawling.http.failures import reason_for
 from harvester.crawling.spider import HarvestSpider
 from harvester.errors import HarvesterError
-from harvester.feeds import arguments
-from harvester.feeds.entries import SOURCE, documents_of, record_id
-from harvester.feeds.polling import Gone, Poll, poll
-from harvester.feeds.source import FeedsSource
 from harvester.items import Checkpoint, Verdict
+from harvester.sources.feeds import arguments
+from harvester.sources.feeds.entries import SOURCE, documents_of, record_id
+from harvester.sources.feeds.polling import Gone, Poll, poll
+from harvester.sources.feeds.source import FeedsSource
+from harvester.sources.feeds.store import feed_list, polls
+from harvester.sources.feeds.store.feed_list import ListedFeed
 
 _POLLS_AT_ONCE = 24
 # Some servers answer 304 for ever, so a feed is read whole at least this often.
@@ -72,8 +73,8 @@ class FeedsSpider(HarvestSpider):
         self._visits: dict[str | None, asyncio.Task[None]] = {}
 
     def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
-        backlog = ledger.Backlog(scope=self.scope()) if self._named else ledger.Backlog(spider=SOURCE)
-        ledger.adopt(db, run_pk, backlog, rested=rested)
+        backlog = entries.Backlog(scope=self.scope()) if self._named else entries.Backlog(spider=SOURCE)
+        entries.adopt(db, run_pk, backlog, rested=rested)
 
     async def start(self) -> AsyncIterator[Any]:
         """Yields nothing: each poll enters its entries and its validators itself, in one transaction."""
@@ -93,9 +94,9 @@ class FeedsSpider(HarvestSpider):
 
     async def _choose(self) -> list[ListedFeed]:
         if self._named:
-            chosen = await self.run.write(feed_polls.join, self._named)
+            chosen = await self.run.write(polls.join, self._named)
         else:
-            chosen = await self.run.read(feed_polls.due, everything=self.options["refresh"])
+            chosen = await self.run.read(polls.due, everything=self.options["refresh"])
         for feed in chosen:
             if feed.state != "active":
                 self.logger.warning("%s is %s, until `harvester feeds resume`.", feed.url, feed.state)
@@ -108,7 +109,7 @@ class FeedsSpider(HarvestSpider):
         while not (self.options["limit"] and not self.options["list_only"] and self.run.feeder.is_done):
             await self.run.sleep(pause)
             began = time.monotonic()
-            due = await self.run.read(feed_polls.due)
+            due = await self.run.read(polls.due)
             # With thousands of feeds waiting this is slow, and is then done seldom.
             pause = min(max(1.0, 50 * (time.monotonic() - began)), 10)
             self._visit(feed for feed in due if only is None or only & feed.names)
@@ -128,7 +129,7 @@ class FeedsSpider(HarvestSpider):
                 async with self._room:
                     self.run.refuse_if_stopping()
                     # A person may have paused it meanwhile, or another run polled it.
-                    if self.run.is_dry or feed == await self.run.read(feeds.get, feed.pk):
+                    if self.run.is_dry or feed == await self.run.read(feed_list.get, feed.pk):
                         await self._poll(feed)
         except Exception as error:
             if not self.run.is_stopping:
@@ -150,18 +151,18 @@ class FeedsSpider(HarvestSpider):
                 reason_for(error) if isinstance(error, Verdict | IgnoreRequest) else tasks.explain(error)
             )
             gone = isinstance(error, Gone)
-            await self.run.write(feed_polls.record_failure, feed.pk, problem, self._shortest, gone=gone)
+            await self.run.write(polls.record_failure, feed.pk, problem, self._shortest, gone=gone)
             self.alarm(f"The feed {feed.url} {'is retired' if gone else 'could not be polled'}. {problem}")
 
     async def _enter(self, feed: ListedFeed, found: Poll) -> None:
         sightings = []
         if found.feed:
-            known = await self.run.read(feed_polls.remembered, feed.pk, found.url)
+            known = await self.run.read(polls.remembered, feed.pk, found.url)
             rules = self.options["rewrite"] or ()
             sightings = await self.run.in_worker(sight, found.feed.entries, known, found.url, rules)
         hand_over = partial(handed_over, self.run, public_only=found.public_only)
         listed = {each.seen.key: list(documents_of(each, found.url, hand_over)) for each in sightings}
-        answer = feed_polls.Answer(
+        answer = polls.Answer(
             url=found.url,
             etag=found.etag,
             last_modified=found.last_modified,
@@ -173,7 +174,7 @@ class FeedsSpider(HarvestSpider):
             # Or each poll would spend an attempt on an article that is unavailable.
             sightings = [each for each in sightings if each.seen != each.before]
         documents = [document for each in sightings for document in listed[each.seen.key]]
-        checkpoint = Checkpoint(lambda db: feed_polls.record_answer(db, feed.pk, answer, self._shortest))
+        checkpoint = Checkpoint(lambda db: polls.record_answer(db, feed.pk, answer, self._shortest))
         await listings.enter(self.run, [*documents, checkpoint], public_only=found.public_only)
         if found.url != feed.url:
             self.logger.info("The feed of %s is now polled at %s.", feed.url, found.url)

@@ -9,17 +9,17 @@ from harvester import values
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
 from harvester.crawling.spider import HarvestSpider
-from harvester.govinfo.addresses import BASE_URL, COMMITTEE_INDEX, congress_on
-from harvester.govinfo.answers import Trouble
-from harvester.govinfo.committees import Committee, chambers_in, choose, parse_index, taken_on_trust
-from harvester.govinfo.packages import COMMITTEE_PAPERS, SOURCE
-from harvester.govinfo.routes.browser import BrowserRoute
-from harvester.govinfo.routes.listing import ListingRoute
-from harvester.govinfo.routes.route import Route, ask
-from harvester.govinfo.routes.sitemap import SitemapRoute
-from harvester.govinfo.selection import Selection
-from harvester.govinfo.source import PackageSource
 from harvester.items import ListedDocument, Postponed
+from harvester.sources.govinfo.addresses import BASE_URL, COMMITTEE_INDEX, congress_on
+from harvester.sources.govinfo.answers import Trouble
+from harvester.sources.govinfo.committees import Committee, chambers_in, choose, parse_index, taken_on_trust
+from harvester.sources.govinfo.packages import COMMITTEE_PAPERS, SOURCE
+from harvester.sources.govinfo.routes.browser import BrowserRoute
+from harvester.sources.govinfo.routes.listing import ListingRoute
+from harvester.sources.govinfo.routes.route import Route, ask
+from harvester.sources.govinfo.routes.sitemap import SitemapRoute
+from harvester.sources.govinfo.selection import Selection
+from harvester.sources.govinfo.source import PackageSource
 
 # In the order in which `auto` tries them.
 _ROUTES: dict[str, type[Route]] = {"listing": ListingRoute, "browser": BrowserRoute, "sitemap": SitemapRoute}

@@ -9,20 +9,20 @@ from scrapy import Request
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from extractors import mimes
+from extractors.corpora.gutenberg import CatalogEntry, read_book, read_catalog
 from extractors.errors import ExtractionError
-from extractors.gutenberg import CatalogEntry, read_book, read_catalog
 from extractors.tasks import identify
+from extractors.types import mimes
 from harvester import values
 from harvester.crawling.arguments import Argument
-from harvester.crawling.failures import UnwantedStatus, reason_for
-from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.http.failures import UnwantedStatus, reason_for
+from harvester.crawling.http.fetcher import Fetcher
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.items import Capture, Failed, Job, ListedDocument, Postponed, Quarantined, Skipped, Verdict
 
 if TYPE_CHECKING:
-    from harvester.crawling.run import Run
+    from harvester.crawling.run.lifecycle import Run
 
 _MIRRORS = "https://gutenberg.pglaf.org,http://aleph.gutenberg.org,https://gutenberg.nabasny.com"
 _CATALOGS = ("cache/epub/feeds/pg_catalog.csv.gz", "cache/epub/feeds/pg_catalog.csv")

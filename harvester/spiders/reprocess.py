@@ -4,9 +4,9 @@ from typing import Any, ClassVar
 
 from extractors.model import Page
 from harvester import values
-from harvester.archive import ledger
-from harvester.archive.catalog import Db
-from harvester.archive.filters import HELP, PARSERS, Filters
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import entries
+from harvester.archive.records.filters import HELP, PARSERS, Filters
 from harvester.crawling.arguments import Argument
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
@@ -34,10 +34,10 @@ class ReprocessSpider(HarvestSpider):
         options = self.options
         filters = Filters(**{name: options[name] for name in PARSERS if options[name] is not None})
         # People's decisions come first: they may name another version than the current one.
-        ledger.adopt(db, run_pk, ledger.Backlog(offline=True))
-        ledger.enlist_stored(db, run_pk, filters, options["method"] or [], options["max_quality"])
+        entries.adopt(db, run_pk, entries.Backlog(offline=True))
+        entries.enlist_stored(db, run_pk, filters, options["method"] or [], options["max_quality"])
         if options["list_only"]:
-            ledger.queue_rereads(db, run_pk)
+            entries.queue_rereads(db, run_pk)
 
     def reads_again(self, page: Page) -> bool:
         methods, most = self.options["method"], self.options["max_quality"]

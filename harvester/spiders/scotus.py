@@ -12,14 +12,14 @@ from scrapy.http import Response, TextResponse
 
 from extractors.errors import ExtractionError
 from extractors.usreports.model import Volume
-from extractors.usreports.reading import read_pages
+from extractors.usreports.page_loading import read_pages
 from extractors.usreports.volume import split_leaves
 from harvester import values
-from harvester.archive import case_prints
 from harvester.crawling.arguments import Argument
-from harvester.crawling.run import Run
+from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider, require
+from harvester.derived.cases.store import prints
 from harvester.items import Description, Job, ListedDocument
 
 SITE = "https://www.supremecourt.gov"
@@ -53,7 +53,7 @@ class ScotusSource(Source):
             # The file's own date is that of its making, often years later.
             last_decided = max(case.decided for case in found.cases)
             job.descriptions[job.entry.id] = Description(date=last_decided or None)
-        job.attachments.append(lambda db, document_pk: case_prints.keep(db, document_pk, found))
+        job.attachments.append(lambda db, document_pk: prints.keep(db, document_pk, found))
 
 
 class ScotusSpider(HarvestSpider):

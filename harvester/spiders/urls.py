@@ -8,17 +8,17 @@ from tempfile import TemporaryFile
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
-from extractors.claims import expected_type
 from extractors.errors import InputError
 from extractors.sheets import Row, read_sheet
+from extractors.types.claims import expected_type
 from harvester import values
-from harvester.archive.catalog import batches
+from harvester.archive.db.catalog import batches
 from harvester.config import Config
-from harvester.crawling.addresses import without_credentials
 from harvester.crawling.arguments import Argument
 from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
-from harvester.crawling.fetcher import Fetcher
-from harvester.crawling.owners import handed_over
+from harvester.crawling.frontier.handover import handed_over
+from harvester.crawling.http.addresses import without_credentials
+from harvester.crawling.http.fetcher import Fetcher
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.errors import UsageError

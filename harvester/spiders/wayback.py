@@ -13,20 +13,21 @@ from scrapy import Request
 from scrapy.http import Response
 
 from extractors.options import ReadOptions
-from harvester import values, wayback
-from harvester.archive import reading
+from harvester import values
+from harvester.archive.records import retrieval
 from harvester.clock import timestamp
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
-from harvester.crawling.failures import UnwantedStatus
-from harvester.crawling.fetcher import Fetcher
-from harvester.crawling.headers import header_texts, is_replay
-from harvester.crawling.listings import tidy_key
+from harvester.crawling.frontier.listings import tidy_key
+from harvester.crawling.http.failures import UnwantedStatus
+from harvester.crawling.http.fetcher import Fetcher
+from harvester.crawling.http.headers import header_texts, is_replay
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider, ListingError
 from harvester.errors import UsageError
 from harvester.items import Capture, Failed, Job, ListedDocument, OutOfBounds, Skipped
-from harvester.wayback import Choice, Snapshot
+from harvester.sources.wayback import captures
+from harvester.sources.wayback.captures import Choice, Snapshot
 
 _ROWS_A_PAGE = 10_000
 _MOST_REDIRECTS = 10
@@ -75,7 +76,7 @@ def _next_hop(url: str, answer: UnwantedStatus) -> str:
     response = answer.response
     location = header_texts(response.headers).get("location")
     if location and 300 <= response.status < 400:
-        if target := wayback.redirect_within(url, location):
+        if target := captures.redirect_within(url, location):
             return target
         raise Skipped("The capture redirects out of the archive, where it is never followed.")
     if is_replay(response.headers):
@@ -94,7 +95,7 @@ def _dated(capture: Capture, url: str, window: dict[str, str]) -> Capture:
     if not _is_within(re.sub(r"\D", "", served), window):
         raise Skipped("The archive plays back only a capture from outside the dates that were asked for.")
     capture.captured_at = served
-    capture.metadata = {"original_url": wayback.original_of(url), "captured_at": served}
+    capture.metadata = {"original_url": captures.original_of(url), "captured_at": served}
     return capture
 
 
@@ -114,14 +115,14 @@ class WaybackSpider(HarvestSpider):
             "All that starts with the address (`prefix`), it alone (`exact`), or its whole `domain`.",
             "prefix",
         ),
-        "since": Argument(wayback.first_moment, "Only captures of this year, month or day, or later."),
-        "until": Argument(wayback.last_moment, "Only captures of this year, month or day, or earlier."),
+        "since": Argument(captures.first_moment, "Only captures of this year, month or day, or later."),
+        "until": Argument(captures.last_moment, "Only captures of this year, month or day, or earlier."),
         "captures": Argument(
             values.choice("latest", "all"),
             "Each page's `latest` capture, or `all` in which it changed, as versions.",
             "latest",
         ),
-        "base_url": Argument(values.web_address, "The archive's address.", wayback.BASE_URL),
+        "base_url": Argument(values.web_address, "The archive's address.", captures.BASE_URL),
     }
 
     def prepare(self, config: Config) -> None:
@@ -166,7 +167,7 @@ class WaybackSpider(HarvestSpider):
         if response.status == 403:
             raise ListingError("The archive refuses to list this address, which may be excluded from it.")
         try:
-            snapshots, resume_key = wayback.parse_index(response.body.decode(errors="replace"))
+            snapshots, resume_key = captures.parse_index(response.body.decode(errors="replace"))
         except ValueError as error:
             raise ListingError(str(error)) from None
         if resume_key in self._resume_keys:
@@ -179,24 +180,24 @@ class WaybackSpider(HarvestSpider):
     async def _choose(self, snapshots: list[Snapshot]) -> list[ListedDocument]:
         by_key: dict[str, list[Snapshot]] = {}
         for snapshot in snapshots:
-            by_key.setdefault(wayback.document_key(snapshot.original), []).append(snapshot)
+            by_key.setdefault(captures.document_key(snapshot.original), []).append(snapshot)
         ids = {key: f"{self.name}/{tidy_key(key)}" for key in by_key}
-        held = await self.run.read(reading.held_captures, list(ids.values()))
+        held = await self.run.read(retrieval.held_captures, list(ids.values()))
         every, exact = self.options["captures"] == "all", self.options["match"] == "exact"
         return [
             self._listed(key, choice)
             for key, its_own in by_key.items()
-            for choice in wayback.choose(its_own, every=every, held=held.get(ids[key], ()), redirects=exact)
+            for choice in captures.choose(its_own, every=every, held=held.get(ids[key], ()), redirects=exact)
         ]
 
     def _listed(self, key: str, choice: Choice) -> ListedDocument:
         snapshot, fallback = choice.snapshot, choice.fallback
         details = dict(self._window)
         if fallback:
-            details["fallback"] = wayback.raw_url(self._base_url, fallback.time, fallback.original)
+            details["fallback"] = captures.raw_url(self._base_url, fallback.time, fallback.original)
         return ListedDocument(
             key=key,
-            url=wayback.raw_url(self._base_url, snapshot.time, snapshot.original),
+            url=captures.raw_url(self._base_url, snapshot.time, snapshot.original),
             name=unquote(key.partition("?")[0]).rpartition("/")[2] or "index",
             captured_at=snapshot.captured_at,
             details=details,

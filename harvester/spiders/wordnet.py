@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from extractors import mimes
+from extractors.corpora.wordnet import PARTS_OF_SPEECH, read_glosses
 from extractors.model import Content
-from extractors.wordnet import PARTS_OF_SPEECH, read_glosses
+from extractors.types import mimes
 from harvester import values
 from harvester.crawling.arguments import Argument
 from harvester.crawling.source import Source
@@ -14,7 +14,7 @@ from harvester.crawling.spider import HarvestSpider
 from harvester.items import Failed, Job, ListedDocument, Quarantined
 
 if TYPE_CHECKING:
-    from harvester.crawling.run import Run
+    from harvester.crawling.run.lifecycle import Run
 
 _FILE = "wn3.1.dict.tar.gz"
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 from scrapy.spiderloader import get_spider_loader
 
 from harvester import values
-from harvester.archive import ledger
-from harvester.archive.catalog import Db
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import entries
 from harvester.config import Config, refuse_unknown
 from harvester.crawling.arguments import WATCH, Argument
 from harvester.crawling.spider import HarvestSpider
@@ -25,4 +25,4 @@ class WorkerSpider(HarvestSpider):
         refuse_unknown("source", self.options["source"] or [], get_spider_loader(self.settings).list())
 
     def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
-        ledger.adopt(db, run_pk, ledger.Backlog(sources=tuple(self.options["source"] or ())), rested=rested)
+        entries.adopt(db, run_pk, entries.Backlog(sources=tuple(self.options["source"] or ())), rested=rested)

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from extractors import tasks
-from extractors.cleaning import clean_text
-from extractors.decoding import decode
 from extractors.errors import ExtractionError, UnsupportedError
-from extractors.mimes import PDF
 from extractors.model import Page
 from extractors.options import ReadOptions
-from extractors.pool import Pool
+from extractors.text.cleaning import clean_text
+from extractors.text.decoding import decode
 from extractors.theses.departments import is_legible
 from extractors.theses.front_matter import FrontPage
 from extractors.theses.mentions import Boilerplate, Rank
 from extractors.theses.pdf_pages import read_first_pages
+from extractors.types.mimes import PDF
+from extractors.workers.pool import Pool
 from harvester.triage.theses import Findings
 
 _TEXT_BYTES_A_PAGE = 4096

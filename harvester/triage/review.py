@@ -9,11 +9,11 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from extractors.cleaning import clean_line
 from extractors.options import Limits
-from extractors.pool import Pool
 from extractors.tasks import explain
+from extractors.text.cleaning import clean_line
 from extractors.theses.pdf_pages import picture_of
+from extractors.workers.pool import Pool
 from harvester.triage.decisions import replacing
 from harvester.triage.theses import Thesis
 

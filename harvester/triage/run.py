@@ -10,11 +10,11 @@ from rich.console import Console
 from rich.progress import track
 
 from extractors.errors import InputError
-from extractors.ordering import map_in_order
-from extractors.pool import Pool
 from extractors.theses.departments import Departments, Verdict
 from extractors.theses.marc import ThesisRecord
 from extractors.theses.mentions import Boilerplate, catalogued
+from extractors.workers.ordering import map_in_order
+from extractors.workers.pool import Pool
 from harvester.config import Config
 from harvester.errors import HarvesterError
 from harvester.triage import reports

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from extractors.cleaning import clean_line
+from extractors.text.cleaning import clean_line
 from extractors.theses.departments import Verdict
 from extractors.theses.marc import ThesisRecord
 from extractors.theses.mentions import Mention

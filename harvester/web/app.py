@@ -14,7 +14,7 @@ from extractors.formats import PAGED_TYPES
 from harvester import values
 from harvester.archive import Archive
 from harvester.errors import HarvesterError, UsageError
-from harvester.web import asked, guards, marking, notices, typesetting, wording
+from harvester.web import guards, marking, notices, parameters, typesetting, wording
 from harvester.web.access import Access
 from harvester.web.console import Console, end_snapshot
 from harvester.web.pictures import Painter
@@ -50,7 +50,7 @@ def _build(console: Console) -> Flask:
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST,
     )
-    app.url_map.converters["id"] = asked.IdConverter
+    app.url_map.converters["id"] = parameters.IdConverter
     app.url_map.merge_slashes = False
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(
@@ -65,8 +65,8 @@ def _build(console: Console) -> Flask:
         read_only=console.access.read_only,
         token=console.token,
         take_notice=notices.take_notice,
-        here=asked.here,
-        this_page=asked.this_page,
+        here=parameters.here,
+        this_page=parameters.this_page,
     )
     app.teardown_request(end_snapshot)
     for kind in (HTTPException, HarvesterError, InputError):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from harvester.archive.runs import OUTCOMES
+from harvester.archive.ledger.runs import OUTCOMES
 from harvester.clock import epoch_seconds, timestamp
 
 

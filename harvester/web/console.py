@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g
 
-from harvester.archive import Archive, backlog
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
+from harvester.archive.records.filters import Filters
+from harvester.archive.review import backlog
 from harvester.web.access import Access
 from harvester.web.pictures import Painter
 from harvester.web.tallies import Tallies

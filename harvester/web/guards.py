@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, abort, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.web.asked import here, local_address
 from harvester.web.console import console
+from harvester.web.parameters import here, local_address
 
 blueprint = Blueprint("guards", __name__)
 

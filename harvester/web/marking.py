@@ -7,7 +7,7 @@ from functools import cache
 
 from markupsafe import Markup
 
-from harvester.archive.query import parse_query
+from harvester.archive.search.query import parse_query
 
 _BREAK = r"(?:[-\u00ad\u2010][ \t]*\n[ \t]*)?"
 _MOST_LETTERS = 400

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from flask import current_app, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.web.asked import local_address
+from harvester.web.parameters import local_address
 
 _KEPT = 50
 

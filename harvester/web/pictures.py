@@ -8,9 +8,9 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from extractors import tasks
-from extractors.pool import LocalPool
+from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
-from harvester.archive.store import Store
+from harvester.archive.originals.store import Store
 
 # The width in pixels, and whether blank margins are cut off.
 SIZES = {"small": (300, True), "reading": (1600, True), "whole": (2000, False)}

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from harvester.archive.catalog import Catalog, Db
+from harvester.archive.db.catalog import Catalog, Db
 
 T = TypeVar("T")
 

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from extractors import mimes
+from extractors.types import mimes
 from extractors.usreports.dockets import MONTHS
-from harvester.archive.decisions import Decision
-from harvester.archive.review import Matter
+from harvester.archive.review.decisions import Decision
+from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp
 from harvester.plural import counted
 from harvester.summary import readable_size

@@ -3,11 +3,12 @@ import threading
 
 import pytest
 
-from harvester.archive import Archive, reading
-from harvester.archive.audit import audit
-from harvester.archive.moving import move
+from harvester.archive import Archive
+from harvester.archive.audit.checking import audit
+from harvester.archive.db.moving import move
+from harvester.archive.records import retrieval
 from harvester.config import load_config
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.archive.damaging import flip_a_bit, original, sha256_of, tamper
 from tests.crawling.harness import Harvest, shelve, wait_until
 from tests.sites.server import Reply, redirect
@@ -132,7 +133,7 @@ def test_a_repair_outlasts_a_failure_and_a_changed_source_gives_a_new_version(ha
     (lost,) = findings(harvest.archive)
     assert (lost.file, lost.ids) == (sha256_of("Beta"), ["shelf/b.txt"])
     with Archive(harvest.archive) as archive, archive.catalog.read() as db:
-        assert [version.number for version in reading.history(db, "shelf/b.txt")] == [1, 2]
+        assert [version.number for version in retrieval.history(db, "shelf/b.txt")] == [1, 2]
     assert harvest.run("review", "list", "--json").stdout == ""
 
 

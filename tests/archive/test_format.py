@@ -8,8 +8,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from harvester.archive import Archive, schema
-from harvester.archive.migrations import FORMAT_VERSION
+from harvester.archive import Archive
+from harvester.archive.db import schema
+from harvester.archive.db.migrations import FORMAT_VERSION
 from tests.crawling.harness import Harvest
 from tests.faults.state import holdings
 from tests.services.postgres import sql
@@ -60,11 +61,11 @@ def catalog(crawled, harvest):
 def later(harvest):
     """Runs a command of the later version."""
     package = shutil.copytree(ROOT / "harvester", harvest.folder / "later/harvester")
-    with (package / "archive/migrations/__init__.py").open("a") as module:
+    with (package / "archive/db/migrations/__init__.py").open("a") as module:
         module.write("FORMAT_VERSION += 1\n")
 
     def run(*arguments, migration=NEXT_MIGRATION, status=0):
-        (package / "archive/migrations/versions/next.py").write_text(migration)
+        (package / "archive/db/migrations/versions/next.py").write_text(migration)
         return harvest.run(*arguments, env={"PYTHONPATH": f"{package.parent}:{ROOT}"}, status=status)
 
     return run

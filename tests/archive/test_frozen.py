@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from harvester.archive import Archive
-from harvester.archive.migrations import FORMAT_VERSION
+from harvester.archive.db.migrations import FORMAT_VERSION
 from tests.archive.frozen import ANSWERS, FOLDER, answers
 from tests.archive.test_format import differences_from_schema
 

@@ -1,7 +1,7 @@
 import csv
 
-from harvester.samples.pdf import build_pdf
-from harvester.samples.volume import sample_volume
+from harvester.demo.pdf import build_pdf
+from harvester.demo.volume import sample_volume
 from tests.archive.damaging import tamper
 from tests.faults.state import holdings
 from tests.sites.scotus import serve_volumes

@@ -1,7 +1,7 @@
 import threading
 
 from harvester.archive import Archive
-from harvester.archive.audit import audit
+from harvester.archive.audit.checking import audit
 from tests.crawling.harness import shelve, wait_until
 from tests.sites.server import Reply
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harvester.archive.store import FolderStore
+from harvester.archive.originals.store import FolderStore
 from tests.archive.damaging import sha256_of
 from tests.support import environment
 
@@ -15,7 +15,7 @@ BODY = b"Tides " * 100_000
 # The kernel ends this process when a file that it writes reaches the size.
 DIES_IN_MID_COPY = """
 import pathlib, resource, signal, sys
-from harvester.archive.store import FolderStore
+from harvester.archive.originals.store import FolderStore
 
 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

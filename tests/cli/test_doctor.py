@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from harvester.govinfo.addresses import congress_on
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
+from harvester.sources.govinfo.addresses import congress_on
 from tests.sites.govinfo import ROBOTS, Govinfo, Package, as_json, busy
 from tests.sites.scotus import LISTING, serve_volumes
 from tests.sites.server import Reply

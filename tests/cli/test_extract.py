@@ -12,7 +12,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import harvester as package
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.extractors.test_reading import PROSE, zipped
 from tests.support import environment, harvester, json_lines
 

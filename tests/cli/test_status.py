@@ -4,8 +4,9 @@ import io
 
 from PIL import Image, ImageDraw
 
-from harvester.archive import Archive, runs
-from harvester.crawling.pace import Pace
+from harvester.archive import Archive
+from harvester.archive.ledger import runs
+from harvester.crawling.run.pace import Pace
 from harvester.summary import pace_lines
 from tests.crawling.harness import shelve, wait_until
 from tests.sites.server import Reply

@@ -10,8 +10,8 @@ from lxml import html
 
 from harvester import cli
 from harvester.archive import Archive
-from harvester.samples.feed import FEED_PATH
-from harvester.samples.site import serve_samples
+from harvester.demo.feed import FEED_PATH
+from harvester.demo.site import serve_samples
 from harvester.web.access import Access
 from harvester.web.app import open_console
 from tests.crawling.harness import Harvest

@@ -8,7 +8,7 @@ from collections import Counter
 import pypdfium2
 import pytest
 
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import wait_until
 from tests.services.dask import running_cluster
 from tests.services.postgres import sql

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 import pytest
 
-from harvester.archive import Archive, postgres_loading
-from harvester.archive.audit import audit
-from harvester.archive.moving import move
+from harvester.archive import Archive
+from harvester.archive.audit.checking import audit
+from harvester.archive.db.moving import move
+from harvester.archive.db.postgres import loading
 from harvester.config import load_config
+from harvester.demo.pdf import build_pdf
 from harvester.errors import HarvesterError
-from harvester.samples.pdf import build_pdf
 from tests.archive.damaging import flip_a_bit, original, sha256_of
 from tests.crawling.harness import Harvest
 from tests.support import zipped
@@ -76,7 +77,7 @@ def test_the_moved_archive_shows_the_same_and_goes_on_growing(before, database, 
 
 
 def test_a_move_that_is_stopped_at_any_step_can_be_repeated(before, postgres, harvest, monkeypatch):
-    monkeypatch.setattr(postgres_loading, "ROWS_AT_A_TIME", 4)
+    monkeypatch.setattr(loading, "ROWS_AT_A_TIME", 4)
     monkeypatch.setenv("HARVESTER_DATABASE_URL", postgres.new_database())
 
     steps = []

@@ -8,8 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harvester.archive import Archive, runs, schema
-from harvester.archive.migrations import FORMAT_VERSION
+from harvester.archive import Archive
+from harvester.archive.db import schema
+from harvester.archive.db.migrations import FORMAT_VERSION
+from harvester.archive.ledger import runs
 from harvester.clock import timestamp
 from harvester.errors import HarvesterError
 from harvester.summary import problems_of_runs

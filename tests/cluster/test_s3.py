@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from harvester.archive.s3 import S3Store
-from harvester.archive.store import FolderStore
+from harvester.archive.originals.s3 import S3Store
+from harvester.archive.originals.store import FolderStore
+from harvester.demo.pdf import build_pdf
 from harvester.errors import StorageError, UsageError
-from harvester.samples.pdf import build_pdf
 from tests.archive.damaging import sha256_of
 from tests.crawling.harness import shelve
 from tests.sites.server import Reply

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from harvester import __version__
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import QUICK, wait_until
 from tests.services.scrapyd import Scrapyd, deploy
 from tests.sites.server import Reply

@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import random
 
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import shelve, wait_until
 from tests.sites.server import Reply, redirect
 

@@ -6,7 +6,7 @@ import threading
 from sqlalchemy import func, select
 
 from harvester.archive import Archive
-from harvester.archive.schema import ledger
+from harvester.archive.db.schema import ledger
 from tests.crawling.harness import shelve, wait_until
 from tests.sites.server import Reply
 from tests.support import json_lines

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import shelve
 from tests.sites.server import Reply
 from tests.support import json_lines, zipped

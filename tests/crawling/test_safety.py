@@ -7,7 +7,7 @@ import psutil
 import pytest
 import trustme
 
-from harvester.crawling.addresses import PrivateAddressError, is_public, public_socket
+from harvester.crawling.http.addresses import PrivateAddressError, is_public, public_socket
 from tests.crawling.harness import shelve, wait_until
 from tests.sites.server import Reply, Site, redirect
 

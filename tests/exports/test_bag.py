@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from harvester.demo.pdf import build_pdf
 from harvester.exports.naming import Namer
 from harvester.records import Record
-from harvester.samples.pdf import build_pdf
 from tests.archive.damaging import flip_a_bit, original, sha256_of
 from tests.crawling.harness import Harvest
 from tests.support import json_lines, zipped

@@ -8,7 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from extractors.formats import pdf, text
+from extractors.formats.pdf import reader
+from extractors.formats.textual import text
 
 
 def hang_in_native_code(report):
@@ -35,7 +36,7 @@ def imported_packages():
 
 def with_faults(function, *arguments):
     """Runs a task with readers that obey the words CRASH, ERROR and FULL in a page."""
-    real = pdf.read_pages, text.read
+    real = reader.read_pages, text.read
 
     def obey(pages):
         for page in pages:
@@ -56,11 +57,11 @@ def with_faults(function, *arguments):
         obey(content.pages)
         return content
 
-    pdf.read_pages, text.read = read_pages, read
+    reader.read_pages, text.read = read_pages, read
     try:
         return function(*arguments)
     finally:
-        pdf.read_pages, text.read = real
+        reader.read_pages, text.read = real
 
 
 def copy_slowly(file, folder, started):

@@ -11,17 +11,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import mimes
-from extractors.detection import detect_type
+from extractors.corpora.wordnet import read_glosses
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
-from extractors.folios import read_folios
 from extractors.formats import format_for
+from extractors.formats.office.compound_writer import write_compound
+from extractors.formats.pdf.properties import iso_date
 from extractors.model import Page
-from extractors.office.compound_writer import write_compound
 from extractors.options import ReadOptions
-from extractors.pdf.properties import iso_date
+from extractors.text.page_numbers import read_folios
 from extractors.theses.marc import DamagedRecord, read_marc
-from extractors.wordnet import read_glosses
+from extractors.types import mimes
+from extractors.types.detection import detect_type
 from tests.extractors.formats import files
 from tests.extractors.formats.test_mail import message, wide
 from tests.properties import damaged, jumbles

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from extractors.cleaning import clean_text
 from extractors.model import Page, PagePlan
 from extractors.options import Limits, ReadOptions
-from extractors.pool import LocalPool
 from extractors.reading import read_document, read_small_documents
-from harvester.samples.pdf import build_pdf
+from extractors.text.cleaning import clean_text
+from extractors.workers.pool import LocalPool
+from harvester.demo.pdf import build_pdf
 from tests.extractors.stand_ins import with_faults
 
 PROSE = (

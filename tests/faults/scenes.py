@@ -3,8 +3,8 @@
 import random
 
 from harvester.archive import Archive
-from harvester.archive.audit import audit
-from harvester.samples.pdf import build_pdf
+from harvester.archive.audit.checking import audit
+from harvester.demo.pdf import build_pdf
 from tests.archive.damaging import flip_a_bit, original
 from tests.crawling.harness import command_line, shelve
 from tests.faults import forked

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from harvester.archive import Archive, reading
-from harvester.archive.audit import audit
+from harvester.archive import Archive
+from harvester.archive.audit.checking import audit
+from harvester.archive.records import retrieval
 from tests.archive.damaging import sha256_of
 
 
@@ -11,7 +12,7 @@ def holdings(folder, word="harbour"):
     """Records, pages, versions, search hits, files and the audit's findings: all but the times."""
     with Archive(folder) as archive, archive.catalog.read() as db:
         records = {each.id: replace(each, fetched_at=None) for each in archive.documents()}
-        histories = {record_id: reading.history(db, record_id) for record_id in records}
+        histories = {record_id: retrieval.history(db, record_id) for record_id in records}
         return {
             "records": records,
             "versions": {

@@ -12,7 +12,7 @@ from PIL import Image
 
 from extractors.options import GIB, MIB, Limits
 from harvester.config import SETTINGS
-from harvester.samples.pdf import assemble, build_pdf
+from harvester.demo.pdf import assemble, build_pdf
 from tests.support import ROOT, environment, json_lines, zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")

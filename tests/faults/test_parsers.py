@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from harvester.archive import Archive
-from harvester.archive.audit import audit
+from harvester.archive.audit.checking import audit
 from tests.crawling.harness import shelve
-from tests.extractors.test_pool import await_end, await_hang
+from tests.extractors.workers.test_pool import await_end, await_hang
 from tests.sites.server import Reply
 from tests.support import ROOT, environment, zipped
 

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from html import escape
 from itertools import count
 
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.sites.server import Reply, Site, redirect
 
 LIVE = "https://www.govinfo.gov"

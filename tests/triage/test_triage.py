@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from benchmarks import accuracy
-from harvester.samples.pdf import build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.support import harvester
 from tests.triage.built import marc_record, title_page
 from tests.triage.importer import import_batch, stock_registry

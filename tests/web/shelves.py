@@ -5,8 +5,8 @@ import zipfile
 
 from PIL import Image
 
-from harvester.samples.pdf import build_pdf
-from harvester.samples.volume import typeset, volume_pages
+from harvester.demo.pdf import build_pdf
+from harvester.demo.volume import typeset, volume_pages
 from tests.crawling.harness import Harvest
 from tests.sites.feeds import rss, stories
 from tests.sites.scotus import serve_volumes

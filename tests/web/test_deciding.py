@@ -2,8 +2,8 @@ import io
 
 import pytest
 
-from harvester.samples.pdf import build_pdf
-from harvester.samples.volume import sample_volume
+from harvester.demo.pdf import build_pdf
+from harvester.demo.volume import sample_volume
 from tests.sites.scotus import serve_volumes
 from tests.support import json_lines
 from tests.web.serving import visiting

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from harvester.archive import Archive
-from harvester.archive.filters import Filters
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.errors import Exit
 from harvester.exports.bag import write_bag

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from harvester.archive import Archive
-from harvester.archive.filters import Filters
-from harvester.cases.folder import SHEET
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
+from harvester.derived.cases.folder import SHEET
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from harvester.archive import Archive
-from harvester.archive.filters import Filters
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.exports.sheet import write_sheet
 

@@ -2,8 +2,9 @@
 
 import click
 
-from harvester.archive import Archive, reading
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._output import print_json
 
@@ -17,7 +18,7 @@ from harvester.cli._output import print_json
 def command(archive: Archive, filters: Filters, pages: bool, text: bool, unique: bool) -> None:
     """Print every record as one line of JSON."""
     with archive.catalog.read() as db:
-        records = reading.records(db, filters, with_pages=pages or text, unique=unique)
+        records = retrieval.records(db, filters, with_pages=pages or text, unique=unique)
         print_json(
             record.as_dict(pages=pages) | ({"text": record.text} if text else {}) for record in records
         )

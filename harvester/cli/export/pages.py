@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from harvester.archive import Archive, reading
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.exports.page_folder import PageFolder
 from harvester.records import Record
@@ -25,7 +26,7 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     """
     documents = pages = 0
     with PageFolder(out) as folder, archive.catalog.read() as db:
-        records = (record for family in reading.families(db, filters) for record in family)
+        records = (record for family in retrieval.families(db, filters) for record in family)
         for record in filter(lambda each: each.pages, records):
             if not folder.holds(record.id, stamp := _stamp(record)):
                 folder.write(record.id, stamp, [record])

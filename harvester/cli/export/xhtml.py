@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from harvester.archive import Archive, reading
-from harvester.archive.filters import Filters
+from harvester.archive import Archive
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.exports.naming import Namer
 from harvester.exports.rendering import as_xhtml
@@ -25,7 +26,7 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     namer, written = Namer(), 0
     with archive.catalog.read() as db:
-        for family in reading.families(db, filters):
+        for family in retrieval.families(db, filters):
             if filters.status or family[0].status == "stored":
                 _write_whole(out / namer.path_for(family[0], ".xhtml"), as_xhtml(family))
                 written += 1

@@ -3,10 +3,10 @@
 from flask import Blueprint, abort, render_template, url_for
 from markupsafe import Markup
 
-from harvester.archive import cases
-from harvester.archive.cases import HeldCase
-from harvester.web.asked import batch
+from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store.lookup import HeldCase
 from harvester.web.console import snapshot
+from harvester.web.parameters import batch
 
 blueprint = Blueprint("cases", __name__)
 
@@ -16,7 +16,7 @@ _CASES = 150
 @blueprint.get("/volumes/<int(max=9999):volume>")
 def contents(volume: int) -> str:
     listed = batch(
-        lambda limit, at: cases.of_volume(snapshot(), volume, limit=limit, offset=at), _CASES, 10**5
+        lambda limit, at: lookup.of_volume(snapshot(), volume, limit=limit, offset=at), _CASES, 10**5
     )
     if not listed.items:
         abort(404, f"The collection has no such cases of volume {volume}.")
@@ -26,13 +26,13 @@ def contents(volume: int) -> str:
 @blueprint.get("/cases/<case_id>")
 def read(case_id: str) -> str:
     held = find(case_id)
-    pages = cases.body(snapshot(), held, lambda cited: url_for(".read", case_id=cited))
+    pages = lookup.body(snapshot(), held, lambda cited: url_for(".read", case_id=cited))
     # `body` has escaped the text, and the markup is its own.
     return render_template("case.html", held=held, case=held.case, pages=Markup(pages))
 
 
 def find(case_id: str) -> HeldCase:
-    held = cases.get(snapshot(), case_id)
+    held = lookup.get(snapshot(), case_id)
     if held is None:
         abort(404, "The collection has no such case. Search for its citation, or for a party.")
     return held

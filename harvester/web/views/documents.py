@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive import browsing, cases, reading, search
+from harvester.archive.records import browsing, retrieval
+from harvester.archive.search import hits
+from harvester.derived.cases.store import lookup
 from harvester.records import Record
 from harvester.web import marking
-from harvester.web.asked import Batch, batch, number
 from harvester.web.console import on_show, snapshot
+from harvester.web.parameters import Batch, batch, number
 
 blueprint = Blueprint("documents", __name__)
 
@@ -38,16 +40,16 @@ def read(record_id: str) -> ResponseReturnValue:
         )
     if not record.page_count:
         return provenance(record_id)
-    page = reading.page(snapshot(), record.id, number("page", 1))
+    page = retrieval.page(snapshot(), record.id, number("page", 1))
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
-    pattern = marking.pattern_for(typed, search.matched_forms(snapshot(), typed, record.id, page.number))
+    pattern = marking.pattern_for(typed, hits.matched_forms(snapshot(), typed, record.id, page.number))
     return render_template(
         "read.html",
         record=record,
         page=page,
         passage=_passage(page.text, pattern),
-        opinion=cases.opinion_at(snapshot(), record.id, page.number),
+        opinion=lookup.opinion_at(snapshot(), record.id, page.number),
         parent=_parent(record),
     )
 
@@ -62,19 +64,19 @@ def provenance(record_id: str) -> str:
 
 
 def find(record_id: str) -> Record:
-    record, shown = reading.record(snapshot(), record_id), on_show().status
+    record, shown = retrieval.record(snapshot(), record_id), on_show().status
     if record is None or (shown and record.status not in shown):
         abort(404, "The collection has no such document. Search for its title, or for words in it.")
     return record
 
 
-def versions_on_show(record: Record) -> list[reading.Version]:
+def versions_on_show(record: Record) -> list[retrieval.Version]:
     shown = on_show().status
-    return [each for each in reading.history(snapshot(), record.id) if not shown or each.status in shown]
+    return [each for each in retrieval.history(snapshot(), record.id) if not shown or each.status in shown]
 
 
 def _parent(record: Record) -> Record | None:
-    return reading.record(snapshot(), record.parent) if record.parent else None
+    return retrieval.record(snapshot(), record.parent) if record.parent else None
 
 
 def _members(record: Record) -> Batch[browsing.Card]:

@@ -11,12 +11,13 @@ from extractors.errors import InputError
 from extractors.feeds.links import resolve
 from extractors.feeds.lists import feed_address, read_feed_list
 from extractors.feeds.model import Subscription
-from harvester.archive import feeds, runs
-from harvester.archive.catalog import Db
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import runs
 from harvester.plural import counted
-from harvester.web.asked import batch
+from harvester.sources.feeds.store import feed_list
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, Undo, go_on
+from harvester.web.parameters import batch
 
 blueprint = Blueprint("feeds", __name__, url_prefix="/feeds")
 
@@ -30,19 +31,21 @@ def overview() -> str:
     db = snapshot()
     return render_template(
         "feeds.html",
-        feeds=batch(lambda *part: feeds.troubled_first(db, *part), _FEEDS, 10**6),
-        count=feeds.count(db),
-        entries=feeds.latest_entries(db, _ENTRIES),
+        feeds=batch(lambda *part: feed_list.troubled_first(db, *part), _FEEDS, 10**6),
+        count=feed_list.count(db),
+        entries=feed_list.latest_entries(db, _ENTRIES),
         is_polled=any(run.spider == "feeds" and run.state == "running" for run in runs.unended(db)),
     )
 
 
 @blueprint.get("/<int(max=999999999):number>")
 def one(number: int) -> str:
-    feed = feeds.get(snapshot(), number)
+    feed = feed_list.get(snapshot(), number)
     if feed is None:
         abort(404, "That feed is not on the list.")
-    return render_template("feed.html", feed=feed, entries=feeds.latest_entries(snapshot(), _FEEDS, number))
+    return render_template(
+        "feed.html", feed=feed, entries=feed_list.latest_entries(snapshot(), _FEEDS, number)
+    )
 
 
 @blueprint.post("/add")
@@ -57,7 +60,7 @@ def add() -> ResponseReturnValue:
     with changing() as db:
         added = _add(db, [Subscription(url, form.get("title") or None, resolve(form.get("home_page")))])
         if added and form.get("state", "active") != "active":
-            feeds.pause(db, url)
+            feed_list.pause(db, url)
     return go_on(Notice(f"Added {url}." if added else f"{url} is on the list already.", _removal(added)))
 
 
@@ -84,8 +87,8 @@ def import_() -> ResponseReturnValue:
 def switch(change: str) -> ResponseReturnValue:
     url = request.form["url"]
     with changing() as db:
-        before = feeds.find(db, url)
-        (feeds.pause if change == "pause" else feeds.resume)(db, url)
+        before = feed_list.find(db, url)
+        (feed_list.pause if change == "pause" else feed_list.resume)(db, url)
     if change == "resume" and before and before.state == "active":
         return go_on(Notice(f"{url} is due now."))
     opposite = url_for(".switch", change="resume" if change == "pause" else "pause")
@@ -95,9 +98,9 @@ def switch(change: str) -> ResponseReturnValue:
 @blueprint.post("/remove")
 def remove() -> ResponseReturnValue:
     with changing() as db:
-        gone = [feed for url in request.form["urls"].splitlines() if (feed := feeds.find(db, url))]
+        gone = [feed for url in request.form["urls"].splitlines() if (feed := feed_list.find(db, url))]
         for feed in {feed.pk: feed for feed in gone}.values():
-            feeds.remove(db, feed.url)
+            feed_list.remove(db, feed.url)
     notice = Notice(f"Removed {counted(len(gone), 'feed')}.")
     if len(gone) == 1:
         kept = {name: getattr(gone[0], name) or "" for name in ("url", "title", "home_page", "state")}
@@ -106,7 +109,7 @@ def remove() -> ResponseReturnValue:
 
 
 def _add(db: Db, subscriptions: Sequence[Subscription]) -> list[str]:
-    return [each.url for each in subscriptions if feeds.add(db, [each])]
+    return [each.url for each in subscriptions if feed_list.add(db, [each])]
 
 
 def _removal(urls: Sequence[str]) -> Undo | None:

@@ -4,13 +4,13 @@ import re
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from extractors import mimes
 from extractors.errors import ExtractionError
 from extractors.formats import PAGED_TYPES
-from harvester.archive import reading
+from extractors.types import mimes
+from harvester.archive.records import retrieval
 from harvester.records import Record
-from harvester.web.asked import number
 from harvester.web.console import console, end_snapshot
+from harvester.web.parameters import number
 from harvester.web.pictures import SIZES
 from harvester.web.views.documents import find, versions_on_show
 
@@ -40,7 +40,7 @@ def original(record_id: str) -> Response:
 def picture(record_id: str) -> Response:
     record, page = find(record_id), number("page", 1)
     kept = _capture(record)
-    mime = kept.type_claims["content"] if isinstance(kept, reading.Version) else kept.mime
+    mime = kept.type_claims["content"] if isinstance(kept, retrieval.Version) else kept.mime
     size = request.args.get("size", "whole")
     # Nobody has counted the pages of a file in quarantine.
     pages = record.page_count if kept is record and record.page_count else 1
@@ -53,7 +53,7 @@ def picture(record_id: str) -> Response:
     return response
 
 
-def _capture(record: Record) -> Record | reading.Version:
+def _capture(record: Record) -> Record | retrieval.Version:
     """The record's own file, or another of its versions. No other file can be had by its hash."""
     wanted = request.args.get("sha256") or record.sha256
     if wanted and wanted == record.sha256:

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive import cases, decisions
-from harvester.archive.cases import HeldCase
-from harvester.cases.corrections import FIELDS, typed_form
+from harvester.archive.review import decisions
+from harvester.derived.cases.corrections import FIELDS, typed_form
+from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
-from harvester.web.asked import number
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
+from harvester.web.parameters import number
 from harvester.web.views.cases import find
 
 blueprint = Blueprint("proofreading", __name__)
@@ -29,7 +30,7 @@ def correct(case_id: str) -> ResponseReturnValue:
     edited = {name: text for name, text in _typed().items() if text != request.form.get(f"was_{name}")}
     try:
         with changing() as db:
-            made = cases.correct(db, case_id, edited | ({"flags": ""} if "checked" in request.form else {}))
+            made = lookup.correct(db, case_id, edited | ({"flags": ""} if "checked" in request.form else {}))
     except UsageError as error:
         return _sheet(held.case.volume, held, str(error)), 400
     notice = (
@@ -43,7 +44,7 @@ def correct(case_id: str) -> ResponseReturnValue:
 @blueprint.post("/cases/<case_id>/remove")
 def remove(case_id: str) -> ResponseReturnValue:
     with changing() as db:
-        made = cases.remove(db, case_id)
+        made = lookup.remove(db, case_id)
     return go_on(
         Notice(f"Removed the case {case_id}. Its pages stay.", undo_of([made])), url_for("review.queue")
     )
@@ -51,13 +52,13 @@ def remove(case_id: str) -> ResponseReturnValue:
 
 @blueprint.route("/volumes/<int(max=9999):volume>/add", methods=["GET", "POST"])
 def add(volume: int) -> ResponseReturnValue:
-    if not cases.of_volume(snapshot(), volume, limit=1):
+    if not lookup.of_volume(snapshot(), volume, limit=1):
         abort(404, f"The collection has no cases of volume {volume}.")
     if request.method != "POST" or "turn" in request.form:
         return _sheet(volume, None)
     try:
         with changing() as db:
-            case_id = cases.add(db, volume, _typed())
+            case_id = lookup.add(db, volume, _typed())
             made = decisions.latest(db, 1, case_id)[0].pk
     except UsageError as error:
         return _sheet(volume, None, str(error)), 400
@@ -85,6 +86,6 @@ def _sheet(volume: int, held: HeldCase | None, problem: str | None = None) -> st
         typed={**stored, **_typed()},
         problem=problem,
         page=page,
-        place=cases.place_of(snapshot(), volume, page),
+        place=lookup.place_of(snapshot(), volume, page),
         history=decisions.latest(snapshot(), _HISTORY, held.case.id) if held else [],
     )

@@ -9,14 +9,16 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from harvester import values
-from harvester.archive import backlog, case_prints, cases, decisions, review
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
-from harvester.archive.review import Matter, Selection
+from harvester.archive.db.catalog import Db
+from harvester.archive.records.filters import Filters
+from harvester.archive.review import backlog, decisions
+from harvester.archive.review import queue as review
+from harvester.archive.review.queue import Matter, Selection
+from harvester.derived.cases.store import lookup, prints
 from harvester.plural import counted
-from harvester.web.asked import batch, number
 from harvester.web.console import changing, console, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
+from harvester.web.parameters import batch, number
 from harvester.web.wording import file_name
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
@@ -33,8 +35,8 @@ _VERDICTS = {
     "retry": (review.retry, "Queued another try for"),
 }
 _PARTS: dict[str, Callable[[int, int], list[Any]]] = {
-    "cases": lambda limit, offset: cases.flagged(snapshot(), Filters(), limit=limit, offset=offset),
-    "unsplit": lambda limit, offset: case_prints.problems(snapshot(), Filters())[offset : offset + limit],
+    "cases": lambda limit, offset: lookup.flagged(snapshot(), Filters(), limit=limit, offset=offset),
+    "unsplit": lambda limit, offset: prints.problems(snapshot(), Filters())[offset : offset + limit],
     "quarantined": lambda *part: list(review.matters(snapshot(), _selection("quarantined"), *part)),
     "failed": lambda *part: list(review.matters(snapshot(), _selection("failed"), *part)),
     "pages": lambda *part: backlog.weak_pages(snapshot(), *part),
@@ -93,7 +95,7 @@ def decide(verdict: str) -> ResponseReturnValue:
 @blueprint.post("/keep-whole")
 def keep_whole() -> ResponseReturnValue:
     with changing() as db:
-        made = case_prints.keep_whole(db, _named_record())
+        made = prints.keep_whole(db, _named_record())
     return go_on(Notice(f"Kept {_named_record()} whole, without cases.", undo_of([made])))
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from harvester.archive import browsing, case_prints, cases, facets, search, totals
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
-from harvester.cases.query import parse_case_query
+from harvester.archive.db.catalog import Db
+from harvester.archive.records import browsing, facets, totals
+from harvester.archive.records.filters import Filters
+from harvester.archive.search import hits as search
+from harvester.derived.cases.query import parse_case_query
+from harvester.derived.cases.store import lookup, prints
 from harvester.errors import UsageError
-from harvester.web.asked import batch
 from harvester.web.console import console, snapshot
+from harvester.web.parameters import batch
 
 blueprint = Blueprint("search", __name__)
 
@@ -47,7 +49,7 @@ TALLIES = (holdings, choices)
 
 @blueprint.get("/")
 def front() -> str:
-    newest, volumes = browsing.newest(snapshot(), _STORED, _NEWEST), case_prints.volumes(snapshot(), _STORED)
+    newest, volumes = browsing.newest(snapshot(), _STORED, _NEWEST), prints.volumes(snapshot(), _STORED)
     return render_template("front.html", newest=newest, volumes=volumes, **_form())
 
 
@@ -68,13 +70,13 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
         return {"cards": batch(lambda *part: browsing.newest(db, filters, *part), _HITS)}
     if request.args.get("only") == "cases":
         return {
-            "cases": batch(lambda limit, at: cases.search(db, typed, filters, limit=limit, offset=at), _HITS)
+            "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
         }
     hits = batch(lambda limit, at: search.search(db, typed, filters, limit=limit, offset=at), _HITS)
-    best = [] if hits.start else cases.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1)
+    best = [] if hits.start else lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1)
     return {
         "hits": hits,
-        "opinions": [cases.opinion_at(db, hit.id, hit.page) for hit in hits.items],
+        "opinions": [lookup.opinion_at(db, hit.id, hit.page) for hit in hits.items],
         "best_cases": best[:_CASES_ABOVE_HITS],
         "has_more_cases": len(best) > _CASES_ABOVE_HITS,
     }

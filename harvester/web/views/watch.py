@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from flask import Blueprint, abort, render_template
 
-from harvester.archive import backlog, runs, totals
-from harvester.archive.catalog import Db
-from harvester.archive.filters import Filters
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import runs
+from harvester.archive.records import totals
+from harvester.archive.records.filters import Filters
+from harvester.archive.review import backlog
 from harvester.summary import pace_lines
 from harvester.web import charts
-from harvester.web.asked import batch
 from harvester.web.console import console, snapshot
+from harvester.web.parameters import batch
 from harvester.web.views.search import holdings
 
 blueprint = Blueprint("watch", __name__, url_prefix="/watch")

@@ -10,11 +10,11 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from harvester.archive.migrations import FORMAT_VERSION
-from harvester.archive.schema import tables
-from harvester.samples.govinfo import sample_pages
-from harvester.samples.pdf import build_pdf
-from harvester.samples.volume import sample_volume
+from harvester.archive.db.migrations import FORMAT_VERSION
+from harvester.archive.db.schema import tables
+from harvester.demo.govinfo import sample_pages
+from harvester.demo.pdf import build_pdf
+from harvester.demo.volume import sample_volume
 from tests.archive.damaging import original
 from tests.archive.frozen import ANSWERS, FOLDER, answers
 from tests.crawling.harness import Harvest, shelve, wait_until

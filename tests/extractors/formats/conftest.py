@@ -1,8 +1,8 @@
 import pytest
 
 from extractors.options import Limits, ReadOptions
-from extractors.pool import LocalPool
 from extractors.reading import read_document
+from extractors.workers.pool import LocalPool
 
 
 @pytest.fixture(scope="package")

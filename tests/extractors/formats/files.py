@@ -3,7 +3,7 @@
 import io
 import tarfile
 
-from extractors import mimes
+from extractors.types import mimes
 from tests.support import zipped
 
 _OOXML = "http://schemas.openxmlformats.org"

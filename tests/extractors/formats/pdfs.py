@@ -6,7 +6,7 @@ from functools import cache
 
 import pypdfium2
 
-from harvester.samples.pdf import assemble, stream
+from harvester.demo.pdf import assemble, stream
 
 WIDTH, HEIGHT = 400, 240
 PROSE = (

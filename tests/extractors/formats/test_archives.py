@@ -6,8 +6,8 @@ import zlib
 
 import pytest
 
-from extractors import mimes
 from extractors.options import Limits
+from extractors.types import mimes
 from tests.extractors.formats.files import members, tarred
 from tests.support import harvester, json_lines, zipped
 

@@ -6,11 +6,11 @@ import magic
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.compound import open_compound
 from extractors.errors import ExtractionError
-from extractors.office.compound_writer import write_compound
-from extractors.office.properties import summary_facts
-from extractors.office.word97 import WordHeader
+from extractors.formats.office.compound import open_compound
+from extractors.formats.office.compound_writer import write_compound
+from extractors.formats.office.properties import summary_facts
+from extractors.formats.office.word97 import WordHeader
 
 # The sizes lie about the borders of mini sectors, of the mini stream and of sectors.
 streams = st.builds(

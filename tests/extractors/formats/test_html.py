@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from extractors.blocks import Table, make_page
-from extractors.markup import parse_html
 from extractors.model import Page
-from extractors.visible import visible_blocks
-from extractors.xhtml import render_xhtml
+from extractors.text.blocks import Table, make_page
+from extractors.text.markup import parse_html
+from extractors.text.visible import visible_blocks
+from harvester.exports.xhtml import render_xhtml
 from tests.extractors.formats.files import texts
 
 STORY = [

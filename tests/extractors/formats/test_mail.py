@@ -4,9 +4,9 @@ from email.message import EmailMessage
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import mimes
-from extractors.formats.outlook import expand_rtf
-from extractors.office.compound_writer import write_compound
+from extractors.formats.mail.outlook import expand_rtf
+from extractors.formats.office.compound_writer import write_compound
+from extractors.types import mimes
 from tests.extractors.formats.files import members, texts
 from tests.support import zipped
 

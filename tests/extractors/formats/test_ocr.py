@@ -2,8 +2,8 @@ import pytest
 from PIL import Image
 
 from extractors.options import Limits, ReadOptions
-from extractors.pool import LocalPool
 from extractors.reading import read_document
+from extractors.workers.pool import LocalPool
 from tests.extractors.formats.pdfs import GARBAGE, OTHER_PROSE, PROSE, hidden, pdf_of, saved, scan, typeset
 
 STAMP = "Case 4:08-cv-02214-SBA Document 27 Filed 02/03/09"

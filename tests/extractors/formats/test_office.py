@@ -6,10 +6,10 @@ import struct
 import pytest
 from PIL import Image
 
-from extractors import mimes
-from extractors.compound import open_compound
-from extractors.office.compound_writer import write_compound
+from extractors.formats.office.compound import open_compound
+from extractors.formats.office.compound_writer import write_compound
 from extractors.options import Limits
+from extractors.types import mimes
 from tests.extractors.formats.files import (
     docx,
     epub,

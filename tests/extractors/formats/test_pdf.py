@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from extractors.hyphens import LINE_END_HYPHEN, join_broken_words
-from extractors.layout import Word, lay_out
+from extractors.text.hyphens import LINE_END_HYPHEN, join_broken_words
+from extractors.text.layout import Word, lay_out
 from tests.extractors.formats.pdfs import PROSE, pdf_of, typeset
 
 ROWS = [["Vessel", "Captain", "Tons"], ["Mary Rose", "Carew", "500"], ["Endeavour", "", "366"]]

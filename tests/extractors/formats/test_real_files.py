@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from extractors import mimes
-from extractors.detection import detect_type
+from extractors.types import mimes
+from extractors.types.detection import detect_type
 from tests.extractors.formats.files import members, texts
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import mimes
-from extractors.decoding import decode
+from extractors.text.decoding import decode
+from extractors.types import mimes
 from tests.extractors.formats.files import texts
 
 FRENCH = "La marée était déjà très haute à l’entrée du port, où les pêcheurs attendaient."

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors import mimes
-from extractors.claims import disagreement, expected_type, gather_claims, looks_cut_off
 from extractors.errors import InputError
-from extractors.sniffing import sniff_text
-from harvester.samples.pdf import build_pdf
+from extractors.types import mimes
+from extractors.types.claims import disagreement, expected_type, gather_claims, looks_cut_off
+from extractors.types.sniffing import sniff_text
+from harvester.demo.pdf import build_pdf
 from tests.extractors.formats.files import docx, tarred, word_paragraph
 from tests.support import zipped
 

@@ -4,8 +4,8 @@ import signal
 import sys
 
 # A crawl starts its workers anew, and `harvester extract` forks them.
-if "extractors.worker" in " ".join(sys.orig_argv) or "extract" in sys.orig_argv:
-    from extractors.formats import text
+if "extractors.workers.worker" in " ".join(sys.orig_argv) or "extract" in sys.orig_argv:
+    from extractors.formats.textual import text
     from tests.extractors import stand_ins
 
     # Tests that a script runs in the background inherit deafness to Ctrl-C.

@@ -1,0 +1,1 @@
+"""Collections of text that have a form of their own."""

@@ -1,0 +1,113 @@
+"""A document as anydoc reads it. It alone works out the numbers of list items."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from extractors.errors import ExtractionError, LimitError, UnsupportedError
+from extractors.formats import PAGED_TYPES
+from extractors.formats.containers.unpacking import LOCKED, Unpacker
+from extractors.text.blocks import Block, Table, flatten
+from extractors.types.claims import extension_for
+
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+class NumberedReading:
+    def __init__(self, data: bytes) -> None:
+        self.links: list[str] = []
+        # Every paragraph, those in tables too, without its number.
+        self.paragraphs: list[str] = []
+        self._numbers: dict[str, deque[str]] = defaultdict(deque)
+        self._pending = ""
+        document = _convert(data)
+        self._assets = document.assets
+        notes = [block for note in document.notes for block in note.blocks]
+        self.blocks = list(self._blocks([*document.blocks, *notes]))
+
+    def numbered(self, paragraph: str) -> str:
+        """Another parser's paragraph, with its number in front. Paragraphs must come in order."""
+        numbers = self._numbers.get(squeeze(paragraph))
+        return numbers.popleft() + paragraph if numbers else paragraph
+
+    def unpack_pictures(self, unpacker: Unpacker) -> None:
+        """For a document without text, which is usually pasted scans: as members, they get OCR."""
+        for number, asset in enumerate(self._assets, 1):
+            if asset.media_type in PAGED_TYPES:
+                unpacker.add_bytes(f"picture-{number}{extension_for(asset.media_type)}", asset.data)
+
+    def _blocks(self, blocks: Iterable[Any]) -> Iterator[Block]:
+        for block in blocks:
+            if block.kind == "list":
+                yield from self._list(block.list)
+            elif block.kind == "table":
+                yield Table([[self._cell(slot.cell) for slot in row] for row in block.table.grid])
+            elif block.kind == "block_quote":
+                yield from self._blocks(block.blocks)
+            elif (text := block.text or self._inline(block.content or ())).strip():
+                yield self._paragraph(text, heading=block.kind == "heading")
+
+    def _list(self, found: Any) -> Iterator[Block]:
+        for position, item in enumerate(found.items, found.start):
+            label = "" if found.marker == "bullet" else item.marker_label or _label(found.marker, position)
+            self._pending = label and f"{label} "
+            yield from self._blocks(item.blocks)
+            self._pending = ""
+
+    def _cell(self, cell: Any) -> str:
+        return flatten(self._blocks(cell.blocks)) if cell else ""
+
+    def _paragraph(self, text: str, heading: bool) -> str:
+        number, self._pending = self._pending, ""
+        self.paragraphs.append(text)
+        self._numbers[squeeze(text)].append(number)
+        # A heading comes with its number already in its text.
+        first, _, rest = text.partition(" ")
+        if heading and rest and not first.isalpha():
+            self._numbers[squeeze(rest)].append(f"{first} ")
+        return number + text
+
+    def _inline(self, inlines: Iterable[Any]) -> str:
+        parts = []
+        for inline in inlines:
+            if inline.kind == "link":
+                self.links.append(inline.target.value)
+                parts.append(self._inline(inline.content))
+            else:
+                parts.append("\n" if inline.kind == "line_break" else inline.text or "")
+        return "".join(parts)
+
+
+def squeeze(text: str) -> str:
+    """Without white space and special hyphens, on which parsers differ."""
+    text = "".join(text.split())
+    return text if text.isascii() else text.replace("\xad", "").replace("\u2011", "-")
+
+
+def _convert(data: bytes) -> Any:
+    import anydoc
+
+    try:
+        return anydoc.to_document(data)
+    except anydoc.EncryptedError as error:
+        raise UnsupportedError(LOCKED) from error
+    except anydoc.ResourceLimitError as error:
+        raise LimitError(f"The file is past its parser's fixed limit, {error.limit}.") from error
+    except anydoc.ConvertError as error:
+        raise ExtractionError(
+            f"The file is damaged, or of a variant that cannot be read: {error}."
+        ) from error
+
+
+def _label(style: str, position: int) -> str:
+    label = str(position)
+    if style.endswith("alpha") and 0 < position < 4000:
+        repeats, letter = divmod(position - 1, 26)
+        label = chr(ord("a") + letter) * (repeats + 1)
+    elif style.endswith("roman") and 0 < position < 4000:
+        label = ""
+        for numeral, value in _ROMAN.items():
+            count, position = divmod(position, value)
+            label += numeral * count
+    return f"{label.upper() if style.startswith('upper') else label}."

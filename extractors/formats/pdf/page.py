@@ -1,0 +1,132 @@
+"""One page's characters, and where they stand. Positions are in points, and y grows upwards."""
+
+import ctypes
+import math
+import re
+import sys
+from typing import NamedTuple
+
+from extractors.formats.pdf.pdfium import Handle, raw
+from extractors.text.hyphens import LINE_END_HYPHEN
+
+# Stands in for a character that a repair took out, so that the others keep their indexes.
+ERASED = "\uffff"
+LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.bottom <= y < self.top
+
+    def overlap(self, other: "Box") -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.top, other.top) - max(self.bottom, other.bottom)
+        return max(width, 0) * max(height, 0)
+
+
+class TextPage:
+    """A page and its text. `page` and `handle` are PDFium's FPDF_PAGE and FPDF_TEXTPAGE.
+
+    `chars[i]` is the character that PDFium's functions know by index i. Lines end in CR LF, or in
+    LINE_END_HYPHEN.
+    """
+
+    chars: str
+
+    def __init__(self, page: Handle) -> None:
+        self.page = page
+        self._rect = raw.FS_RECTF()
+        raw.FPDF_GetPageBoundingBox(page, self._rect)
+        self.bounds = self._last_box()
+        self._load()
+
+    def text(self, start: int = 0, stop: int | None = None) -> str:
+        """The repaired text of `chars[start:stop]`, with line-end hyphens as printed."""
+        return join_surrogates(self.chars[start:stop].replace(LINE_END_HYPHEN, "-").replace(ERASED, ""))
+
+    def erase(self, start: int, stop: int) -> None:
+        self.chars = self.chars[:start] + ERASED * (stop - start) + self.chars[stop:]
+
+    def box(self, index: int) -> Box:
+        """The room that a character takes in its line, whatever the shape of its glyph."""
+        raw.FPDFText_GetLooseCharBox(self.handle, index, self._rect)
+        return self._last_box()
+
+    def origin(self, index: int) -> tuple[float, float]:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        raw.FPDFText_GetCharOrigin(self.handle, index, x, y)
+        return x.value, y.value
+
+    def matrix(self, index: int) -> Handle:
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self.handle, index, matrix)
+        return matrix
+
+    def font_size(self, index: int) -> float:
+        # Many files set their type at size 1 and scale it.
+        matrix = self.matrix(index)
+        return abs(float(raw.FPDFText_GetFontSize(self.handle, index))) * math.hypot(matrix.c, matrix.d)
+
+    def is_generated(self, index: int) -> bool:
+        """Whether this is a space or line break that PDFium inferred from a gap."""
+        return bool(raw.FPDFText_IsGenerated(self.handle, index))
+
+    def reload(self) -> None:
+        """Read the text again, after the page's objects were moved."""
+        raw.FPDFText_ClosePage(self.handle)
+        self._load()
+
+    def close(self) -> None:
+        raw.FPDFText_ClosePage(self.handle)
+        raw.FPDF_ClosePage(self.page)
+
+    def _load(self) -> None:
+        self.handle: Handle = raw.FPDFText_LoadPage(self.page)
+        self.chars = _characters(self.handle)
+
+    def _last_box(self) -> Box:
+        rect = self._rect
+        return Box(rect.left, rect.bottom, rect.right, rect.top)
+
+
+def join_surrogates(text: str) -> str:
+    """PDFium gives a character beyond U+FFFF two indexes, one for each half."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def _characters(handle: Handle) -> str:
+    count = raw.FPDFText_CountChars(handle)
+    if count <= 0:
+        return ""
+    # ctypes makes a class for every length of array, which is slow, so lengths are rounded up.
+    buffer = (ctypes.c_ushort * (1 << count.bit_length()))()
+    written = raw.FPDFText_GetText(handle, 0, count, buffer) - 1
+    text = str(memoryview(buffer)[:written], "utf-16-le", "replace")
+    if len(text) == count:
+        return text
+    # The bulk call leaves out control characters, which would shift every later index.
+    return "".join(_character(handle, index) for index in range(count))
+
+
+def _character(handle: Handle, index: int) -> str:
+    code = raw.FPDFText_GetUnicode(handle, index)
+    if code == 2 and raw.FPDFText_IsHyphen(handle, index):
+        return LINE_END_HYPHEN
+    return chr(code) if code <= sys.maxunicode else "\ufffd"

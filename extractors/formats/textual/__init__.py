@@ -1,0 +1,1 @@
+"""Formats that are plain text with a syntax."""

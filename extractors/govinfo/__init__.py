@@ -1,0 +1,1 @@
+"""The records that GPO publishes with each package."""

@@ -1,0 +1,1 @@
+"""Reading pictures of text, and judging the result."""

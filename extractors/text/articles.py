@@ -1,0 +1,48 @@
+"""The article on a web page, without menus, teasers and comments. trafilatura finds it."""
+
+import warnings
+
+from extractors.text.blocks import Block
+from extractors.text.markup import Element, text_of
+from extractors.text.visible import visible_blocks
+
+with warnings.catch_warnings():
+    # Its downloader, which is never used here, warns of a missing proxy library.
+    warnings.simplefilter("ignore")
+    import trafilatura
+
+_HTML_TAGS = {
+    "head": "h3",
+    "list": "ul",
+    "item": "li",
+    "quote": "blockquote",
+    "lb": "br",
+    "row": "tr",
+    "cell": "td",
+}
+# The extensive search would take a copyright notice for a date.
+_DATE_SEARCH = {"original_date": True, "extensive_search": False}
+
+
+def find_article(source: str, page: Element, url: str | None) -> tuple[list[Block], dict[str, str]]:
+    """The text, and the title, author and date where they are stated. `page` is `source`, parsed."""
+    found = trafilatura.bare_extraction(
+        source, url=url, include_comments=False, with_metadata=True, date_extraction_params=dict(_DATE_SEARCH)
+    )
+    if found is None or isinstance(found, dict):
+        return [], {}
+    facts = {"title": found.title, "author": found.author, "created": found.date}
+    blocks = visible_blocks(_as_html(found.body))
+    # The headline is the record's title.
+    headlines = {found.title, *map(text_of, page.iter("h1"))}
+    if len(blocks) > 1 and isinstance(blocks[0], str) and blocks[0] in headlines:
+        del blocks[0]
+    return blocks, {key: value for key, value in facts.items() if value}
+
+
+def _as_html(body: Element) -> Element:
+    for element in body.iter("*"):
+        if element.tag == "code" and "\n" in (element.text or "").strip():
+            element.tag = "pre"
+        element.tag = _HTML_TAGS.get(element.tag, element.tag)
+    return body

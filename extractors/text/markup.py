@@ -1,0 +1,74 @@
+"""XML and HTML parsing that resolves no entities and fetches nothing."""
+
+import re
+
+from lxml import etree
+
+from extractors.errors import ExtractionError
+from extractors.text.decoding import decode
+
+Element = etree._Element
+
+_DECLARED_CHARSET = re.compile(
+    rb"""(?:<meta\b[^>]{0,300}?charset|^\s*<\?xml\b[^>]{0,100}?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.I
+)
+_XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
+
+
+def parse_xml(data: bytes, recover: bool = False) -> Element:
+    """The root element. With `recover`, as much as can be saved of a faulty document."""
+    try:
+        return _parse(data, recover=False)
+    except etree.XMLSyntaxError as error:
+        fault = error
+    if recover:
+        text = xml_safe(_XML_DECLARATION.sub("", decode_markup(data))).lstrip()
+        try:
+            root = _parse(text.encode(), recover=True)
+        except etree.XMLSyntaxError:
+            root = None
+        if root is not None:
+            return root
+    raise ExtractionError(f"The XML is not well formed: {fault.msg}.") from fault
+
+
+def _parse(data: bytes, recover: bool) -> Element:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True, recover=recover
+    )
+    return etree.fromstring(data, parser)
+
+
+def parse_html(text: str) -> Element:
+    """The root element, even of a page with nothing in it."""
+    # Browsers show what follows a premature </html>; libxml2 would drop it.
+    text = _EARLY_END.sub("", xml_safe(_XML_DECLARATION.sub("", text)))
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    return etree.Element("html") if root is None else root
+
+
+def decode_markup(data: bytes, charset: str | None = None) -> str:
+    """Decode HTML or XML by the charset that it declares; failing that, by the server's `charset`."""
+    declared = _DECLARED_CHARSET.search(data, 0, 16_384)
+    own = declared[1].decode() if declared else None
+    # Servers name Latin-1 or UTF-8 by default, whatever they send; any other charset was somebody's choice.
+    chosen = charset and charset.lower() not in ("iso-8859-1", "utf-8")
+    return decode(data, charset if chosen else own or charset)
+
+
+def xml_safe(text: str) -> str:
+    """Replace the characters that no XML document may hold."""
+    return _NOT_XML.sub(" ", text)
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace; empty for a comment, an entity or a processing instruction."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def text_of(element: Element | None) -> str:
+    """All the text inside, on one line."""
+    return "" if element is None else " ".join("".join(map(str, element.itertext())).split())

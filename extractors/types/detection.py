@@ -1,0 +1,172 @@
+"""What a file is, by its content alone: libmagic, and rules for the files that it is known to get wrong."""
+
+import mmap
+import os
+import re
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from extractors.errors import ExtractionError, InputError
+from extractors.formats.office.compound import SIGNATURE, open_compound
+from extractors.text.decoding import decode, unicode_codec
+from extractors.types import mimes
+from extractors.types.sniffing import MAILBOX_SEPARATOR, sniff_text
+
+if TYPE_CHECKING:
+    import zipfile
+
+_HEAD = 8192
+# A page's first tag may come after a very long comment.
+_MARKUP_HEAD = 131_072
+_CONTROLS = bytes([*range(7), *range(14, 26), *range(28, 32)])
+_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\x80-\x84\x86-\x9f\ufffd]")
+_PDF_HEADER = re.compile(rb"%PDF-\d")
+_PDF_OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
+OLE_STREAMS = {
+    "encryptedpackage": mimes.LOCKED_OFFICE,
+    "__properties_version1.0": mimes.MSG,
+    "worddocument": mimes.DOC,
+    "workbook": mimes.XLS,
+    "book": mimes.XLS,
+    "powerpoint document": mimes.PPT,
+}
+_MAIN_PARTS = {
+    rb"(wordprocessingml|ms-word)\.[\w.]+\.main\+xml": mimes.DOCX,
+    rb"(spreadsheetml|ms-excel)\.[\w.]+\.main\+xml": mimes.XLSX,
+    rb"(presentationml|ms-powerpoint)\.[\w.]+\.main\+xml": mimes.PPTX,
+    rb"ms-excel\.sheet\.binary": mimes.XLSB,
+}
+
+
+def detect_type(file: Path) -> str:
+    """The file's MIME type. Its name plays no part."""
+    with file.open("rb") as stream:
+        head = stream.read(_HEAD)
+        if head.lstrip().startswith(b"<!--"):
+            head += stream.read(_MARKUP_HEAD)
+        whole = not stream.read(1)
+    if not head:
+        return mimes.EMPTY
+    if head.startswith(b"PK\x03\x04"):
+        return _zip_type(file)
+    if head.startswith(SIGNATURE):
+        return _ole_type(file)
+    if _PDF_HEADER.match(head.lstrip(b"\xef\xbb\xbf \t\r\n\0")):
+        return mimes.PDF
+    if _count_controls(head) == 0:
+        mime = sniff_text(_rough_text(head), whole)
+    else:
+        mime = _binary_type(file, head, whole)
+    if mime == mimes.MBOX and _holds_one_message(file):
+        return mimes.EML
+    # Servers' stray output may precede a PDF's header; a message or a tar file may merely hold a PDF.
+    if mime in (mimes.UNKNOWN, mimes.TEXT, mimes.HTML, mimes.XML, mimes.CSV) and _holds_pdf(head):
+        return mimes.PDF
+    return mime
+
+
+def _binary_type(file: Path, head: bytes, whole: bool) -> str:
+    if (codec := unicode_codec(head)) and _is_legible(text := head.decode(codec, "ignore")):
+        return sniff_text(text, whole)
+    mime = _ask_libmagic(file)
+    if mime != mimes.UNKNOWN and not mime.startswith("text/"):
+        return mime
+    # Text with a stray control character, or in EBCDIC, whose space is 0x40.
+    unpadded = head.rstrip(b"\0")
+    if mime != mimes.UNKNOWN or _count_controls(unpadded) * 50 < len(unpadded):
+        return sniff_text(_rough_text(head), whole)
+    if head.count(0x40) > len(head) // 12 and _is_legible(text := decode(head)):
+        return sniff_text(text, whole)
+    return mimes.UNKNOWN
+
+
+def _count_controls(head: bytes) -> int:
+    return len(head) - len(head.translate(None, _CONTROLS))
+
+
+def _rough_text(head: bytes) -> str:
+    """Good enough to see the structure, which is all ASCII, at none of the cost of guessing the encoding."""
+    # ISO 2022 spells Japanese with commas, bars and angle brackets.
+    return decode(head) if b"\x1b$" in head else head.decode(unicode_codec(head) or "utf-8", "replace")
+
+
+def _is_legible(text: str) -> bool:
+    spaced = len(text) < 200 or " " in text or "\n" in text
+    return spaced and len(_CONTROL.findall(text)) <= len(text) // 100
+
+
+def _holds_pdf(head: bytes) -> bool:
+    header = _PDF_HEADER.search(head, 0, 1030)
+    return bool(header and _PDF_OBJECT.search(head, header.end()))
+
+
+def _ask_libmagic(file: Path) -> str:
+    try:
+        import magic
+    except ImportError as error:
+        raise InputError(
+            "The libmagic library is missing, so file types cannot be told. Install it: "
+            "`apt-get install libmagic1` on Debian or Ubuntu, `brew install libmagic` on macOS."
+        ) from error
+    try:
+        # By name, libmagic would describe a symbolic link instead of following it.
+        return mimes.canonical(magic.from_file(os.fsencode(file.resolve()), mime=True))
+    except magic.MagicException:
+        return mimes.UNKNOWN
+
+
+def _zip_type(file: Path) -> str:
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(file) as package:
+            return _package_type(package)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError):
+        # Without a sound directory, the first members may still tell.
+        mime = _ask_libmagic(file)
+        return mimes.ZIP if mime == mimes.UNKNOWN else mime
+
+
+def _package_type(package: "zipfile.ZipFile") -> str:
+    names = {name.lower(): name for name in package.namelist()}
+    if "mimetype" in names:
+        with package.open(names["mimetype"]) as member:
+            declared = member.read(100).decode("ascii", "ignore").strip().removesuffix("-template")
+        if re.fullmatch(r"application/(epub\+zip|vnd\.oasis\.opendocument\.[a-z-]+)", declared):
+            return declared
+    if "[content_types].xml" in names:
+        with package.open(names["[content_types].xml"]) as member:
+            types = member.read(1_000_000).replace(b"\0", b"")
+        for main_part, mime in _MAIN_PARTS.items():
+            if re.search(main_part, types) and (mime != mimes.XLSB or "xl/workbook.bin" in names):
+                return mime
+    if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names):
+        return mimes.EPUB
+    return mimes.ZIP
+
+
+def _ole_type(file: Path) -> str:
+    """By the streams at the top: libmagic is misled by embedded objects, and by the writer's name."""
+    with _mapped(file) as data, suppress(ExtractionError):
+        storage = open_compound(data)
+        if mime := next((mime for name, mime in OLE_STREAMS.items() if name in storage), None):
+            return mime
+    mime = _ask_libmagic(file)
+    return mimes.OLE if mime == mimes.UNKNOWN else mime
+
+
+def _holds_one_message(file: Path) -> bool:
+    """Mail programs save a lone message with its mailbox separator."""
+    with _mapped(file) as data:
+        place = 0
+        while place := data.find(b"\nFrom ", place) + 1:
+            if MAILBOX_SEPARATOR.match(data[place : place + 200]):
+                return False
+    return True
+
+
+def _mapped(file: Path) -> mmap.mmap:
+    with file.open("rb") as stream:
+        return mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)

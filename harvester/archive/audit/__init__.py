@@ -1,0 +1,1 @@
+"""Proves that the archive is intact, and says what is not."""

@@ -1,0 +1,146 @@
+"""Rehashes every original, checks the catalog and its index, and marks what a crawl should repair."""
+
+import errno
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+
+from sqlalchemy import select, union, update
+
+from extractors.workers.ordering import map_in_order
+from harvester.archive import Archive
+from harvester.archive.audit import consistency, damage, log
+from harvester.archive.audit.log import Audit, Finding, Kind
+from harvester.archive.db.catalog import Db, batches, catalog_of
+from harvester.archive.db.schema import documents, ledger, version_members, versions
+from harvester.archive.originals.store import Store
+from harvester.clock import timestamp
+
+# How long to wait for a running crawl to record the files that it has just stored.
+_SETTLING_SECONDS = 3
+_KNOWN = union(select(*versions.c["sha256", "size"]), select(*version_members.c["sha256", "size"]))
+_FAULTS = {"damaged": "Its bytes have changed.", "missing": "It is not in the store."}
+
+
+def audit(archive: Archive, on_progress: Callable[[int, int], object] = lambda done, total: None) -> Audit:
+    """`on_progress` is told the bytes done and the bytes to do. No original is changed or removed."""
+    result = Audit(started_at=timestamp())
+    with archive.catalog.read() as db:
+        faults = archive.catalog.structural_faults(db)
+    if faults:
+        # Its rows cannot be trusted, and writing to it could make things worse.
+        result.findings = [Finding("catalog", None, [], f"{each} {consistency.RESTORE}") for each in faults]
+        return _sum_up(result)
+
+    with archive.catalog.read() as db:
+        known: dict[str, int] = dict(db.execute(_KNOWN).all())
+    lost = _rehash(archive, known, result, on_progress)
+    orphans, result.unsettled = _orphans(archive, known)
+    with archive.catalog.read() as db:
+        contradictions = list(consistency.contradictions(db))
+        altered = consistency.with_altered_text(db)
+    index = _mend_index(archive)
+
+    with archive.catalog.write() as db:
+        damage.mark(db, lost)
+        result.findings = [*_losses(db, lost), *orphans, *contradictions, *_reread(db, altered), *index]
+        log.add(db, _sum_up(result))
+    return result
+
+
+def _rehash(
+    archive: Archive, known: dict[str, int], result: Audit, on_progress: Callable[[int, int], object]
+) -> dict[str, Kind]:
+    lost: dict[str, Kind] = {}
+    done, total, names = 0, sum(known.values()), sorted(known)
+    faults = map_in_order(lambda sha256: _fault_of(archive.store, sha256), names, archive.config.workers)
+    for sha256, fault in zip(names, faults, strict=True):
+        if fault:
+            lost[sha256] = fault
+        if fault != "missing":
+            result.files += 1
+            result.bytes += known[sha256]
+        done += known[sha256]
+        on_progress(done, total)
+    return lost
+
+
+def _fault_of(store: Store, sha256: str) -> Kind | None:
+    digest = hashlib.sha256()
+    try:
+        with store.open(sha256) as original:
+            while data := original.read(1024**2):
+                digest.update(data)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return "missing"
+    except OSError as error:
+        # A bad sector is this file's damage. Any other error says nothing about the file.
+        if error.errno not in (errno.EIO, errno.EBADMSG):
+            raise
+        return "damaged"
+    return None if digest.hexdigest() == sha256 else "damaged"
+
+
+def _orphans(archive: Archive, known: Collection[str]) -> tuple[list[Finding], int]:
+    """A crawl stores a file before the row that names it, so only a file that outlasts its claims is one."""
+    unknown = {name for name in archive.store.names() if name not in known}
+    if not unknown:
+        return [], 0
+    claims, deadline = None, time.monotonic() + _SETTLING_SECONDS
+    while True:
+        with archive.catalog.read() as db:
+            claims = _live_claims(db) if claims is None else claims & _live_claims(db)
+        if not claims or time.monotonic() > deadline:
+            break
+        time.sleep(0.2)
+    with archive.catalog.read() as db:
+        unknown.difference_update(db.scalars(_KNOWN))
+    if claims:
+        return [], len(unknown)
+    advice = "No record names it. Look at it, and then remove it or add it with the spider `files`."
+    return [Finding("orphaned", name, [], advice) for name in sorted(unknown)], 0
+
+
+def _live_claims(db: Db) -> set[tuple[int, int]]:
+    claims = db.execute(select(*ledger.c["pk", "claimed_by"]).where(ledger.c.claimed_by.is_not(None))).all()
+    alive = {run_pk for run_pk in {run_pk for _, run_pk in claims} if catalog_of(db).run_is_alive(db, run_pk)}
+    return {(entry_pk, run_pk) for entry_pk, run_pk in claims if run_pk in alive}
+
+
+def _mend_index(archive: Archive) -> list[Finding]:
+    with archive.catalog.write() as db:
+        if not archive.catalog.index.mend(db):
+            return []
+    return [Finding("index", None, [], "The search index did not agree with the pages. It has been rebuilt.")]
+
+
+def _losses(db: Db, lost: dict[str, Kind]) -> Iterator[Finding]:
+    if not lost:
+        return
+    owners, within_reach = damage.owners(db), damage.within_reach(db)
+    for sha256, kind in lost.items():
+        remedy = (
+            "The next crawl of its source, or `harvester crawl worker`, tries to repair it."
+            if sha256 in within_reach
+            else "No crawl can fetch it again. Copy it from a backup."
+        )
+        yield Finding(kind, sha256, owners[sha256], f"{_FAULTS[kind]} {remedy}")
+
+
+def _reread(db: Db, record_ids: list[str]) -> list[Finding]:
+    """Queue these records to be read again from their originals."""
+    for some in batches(record_ids):
+        shown = versions.c.pk.in_(select(documents.c.version_pk).where(documents.c.id.in_(some)))
+        entries = ledger.c.pk.in_(select(versions.c.entry_pk).where(shown))
+        db.execute(update(ledger).where(entries, ledger.c.need.is_(None)).values(need="reread"))
+    advice = (
+        "Its pages have changed in the catalog. The next crawl of its source, or `harvester crawl worker`"
+    )
+    return [Finding("text", None, [each], f"{advice}, reads it again.") for each in record_ids]
+
+
+def _sum_up(result: Audit) -> Audit:
+    result.ended_at = timestamp()
+    result.counts = dict(Counter(finding.kind for finding in result.findings))
+    return result

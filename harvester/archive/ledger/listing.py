@@ -1,0 +1,143 @@
+"""Enters what a spider has listed into the catalog, and puts it on the run's list."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from sqlalchemy import bindparam, insert, select, update
+
+from harvester.archive.db.catalog import AnyRow, Db
+from harvester.archive.db.schema import documents, ledger, tasks
+from harvester.archive.records import contents, facets
+from harvester.items import ListedDocument
+from harvester.values import is_web_address
+
+# What a ledger row has from the listing. When one changes, a given-up document gets new attempts.
+_DIRECTIONS = ("url", "expected_type", "details")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lister:
+    """The run that lists."""
+
+    run_pk: int
+    scope: str
+    tags: list[str]
+    refresh: bool
+    list_only: bool
+
+
+def record_id(listed: ListedDocument) -> str:
+    return f"{listed.source}/{listed.key}"
+
+
+def enter(db: Db, lister: Lister, listing: Sequence[ListedDocument], *, public_only: bool) -> None:
+    """Each listed document must name its source."""
+    if not listing:
+        return
+    document_pks = _enter_documents(db, lister, listing)
+    rows = {}
+    for listed in listing:
+        row = _ledger_row(listed, document_pks[record_id(listed)], lister.scope, public_only)
+        rows[row["document_pk"], row["captured_at"]] = row
+    on_list = (tasks.c.entry_pk == ledger.c.pk) & (tasks.c.run_pk == lister.run_pk)
+    known = select(ledger, tasks.c.run_pk).outerjoin(tasks, on_list)
+    new_tasks = []
+    for old in db.execute(known.where(ledger.c.document_pk.in_(document_pks.values()))).all():
+        if again := rows.pop((old.document_pk, old.captured_at), None):
+            task = _list_again(db, lister, old, again)
+            if old.run_pk is None:
+                new_tasks.append(task)
+    if rows:
+        added = db.execute(insert(ledger).returning(ledger.c.pk, ledger.c.host), list(rows.values()))
+        new_tasks += [_task(lister, pk, host, "fetch") for pk, host in added]
+    if new_tasks:
+        db.execute(insert(tasks), new_tasks)
+
+
+def _enter_documents(db: Db, lister: Lister, listing: Sequence[ListedDocument]) -> dict[str, int]:
+    firsts: dict[str, ListedDocument] = {}
+    said: dict[str, list[dict[str, Any]]] = {}
+    for listed in listing:
+        firsts.setdefault(record_id(listed), listed)
+        said.setdefault(record_id(listed), []).append(
+            facets.layer(listed.title, listed.date, listed.metadata)
+        )
+    pks = {}
+    known = select(*documents.c["pk", "id", "layers", "tags", "url", "version"]).where(
+        documents.c.id.in_(said)
+    )
+    for old in db.execute(known).all():
+        pks[old.id] = old.pk
+        _update_document(db, old, firsts[old.id], said[old.id], lister.tags)
+    new = [
+        {"id": id_, "source": first.source, "status": "pending", "url": first.url, "name": first.name}
+        | {"tags": lister.tags, **facets.merged({"listed": facets.layer(**facets.overlay(*said[id_]))})}
+        for id_, first in firsts.items()
+        if id_ not in pks
+    ]
+    if new:
+        added = db.execute(insert(documents).returning(documents.c.id, documents.c.pk), new)
+        pks |= dict(added.all())
+        facets.index(db, (row | {"pk": pks[str(row["id"])]} for row in new))
+    return pks
+
+
+def _update_document(
+    db: Db, old: AnyRow, listed: ListedDocument, said: list[dict[str, Any]], tags: list[str]
+) -> None:
+    # A held document keeps the address that it came from, until a new version comes from another.
+    if old.version is None and old.url != listed.url and not listed.captured_at:
+        db.execute(update(documents).where(documents.c.pk == old.pk).values(url=listed.url))
+    layers = old.layers | {"listed": facets.layer(**facets.overlay(old.layers["listed"], *said))}
+    all_tags = list(dict.fromkeys([*old.tags, *tags]))
+    if layers != old.layers or all_tags != old.tags:
+        contents.redescribe(db, old.pk, layers, all_tags)
+
+
+def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_only: bool) -> dict[str, Any]:
+    return {
+        "document_pk": document_pk,
+        "captured_at": listed.captured_at or "",
+        "scope": scope,
+        "need": "fetch",
+        "host": urlsplit(listed.url).hostname if is_web_address(listed.url) else "",
+        "url": listed.url,
+        "name": listed.name,
+        "expected_type": listed.expected_type,
+        "details": listed.details,
+        "public_only": public_only,
+    }
+
+
+def _list_again(db: Db, lister: Lister, old: AnyRow, row: Mapping[str, Any]) -> dict[str, Any]:
+    before = old._asdict()
+    after = before | dict(row) | {"need": old.need}
+    if any(before[name] != after[name] for name in _DIRECTIONS) and old.trouble != "rejected":
+        after |= {"attempts": 0, "given_up": False}
+    action = old.need
+    if action is None and old.held_pk is None and not after["given_up"]:
+        action = after["need"] = "fetch"
+    elif action is None and old.held_pk is not None and lister.refresh:
+        action = "refresh"
+        # Only a refresh that is queued for workers outlives the run that asked for it.
+        after["need"] = "refresh" if lister.list_only else None
+    if old.run_pk is not None and old.need is None:
+        # This run has dealt with it already.
+        after["need"] = None
+    if after["need"] is None:
+        after["scope"] = old.scope
+    if changes := {name: value for name, value in after.items() if value != before[name]}:
+        db.execute(
+            update(ledger).where(ledger.c.pk == bindparam("entry_pk")), {"entry_pk": old.pk, **changes}
+        )
+    task = _task(lister, old.pk, "" if action == "reread" else row["host"], action)
+    if action is None:
+        left_as = old.trouble if old.trouble in ("failed", "quarantined") else "skipped"
+        task["outcome"] = "unchanged" if old.held_pk is not None else left_as
+    return task
+
+
+def _task(lister: Lister, entry_pk: int, lane: str, action: str | None) -> dict[str, Any]:
+    return {"run_pk": lister.run_pk, "entry_pk": entry_pk, "lane": lane, "action": action, "outcome": None}

@@ -1,0 +1,1 @@
+"""The stored files, in a folder or in S3."""

@@ -1,0 +1,178 @@
+"""What a record shows: its own row, its members' rows, and their pages in the search index."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from extractors.model import Document, Page
+from harvester.archive.db.catalog import Db, batches, catalog_of
+from harvester.archive.db.schema import documents, pages
+from harvester.archive.records import facets
+from harvester.archive.search.query import searchable_form
+from harvester.items import Description
+
+_ROOT = select(documents).where(documents.c.pk == bindparam("root"))
+_MEMBERS = select(*documents.c["pk", "id", "status", "text_sha256"]).where(
+    documents.c.root_pk == bindparam("root")
+)
+_UPDATE = update(documents).where(documents.c.pk == bindparam("root"))
+_ADD_MEMBERS = insert(documents).returning(documents.c.pk, sort_by_parameter_order=True)
+_ADD_PAGES = insert(pages)
+_NO_TEXT: dict[str, Any] = {
+    "page_count": 0,
+    "words": 0,
+    "best_quality": None,
+    "text_sha256": None,
+    "language": None,
+    "links": [],
+}
+
+
+class Rendering:
+    """The rows for a document and its members, worked out before the transaction to keep that short."""
+
+    def __init__(self, record_id: str, document: Document, descriptions: Mapping[str, Description]) -> None:
+        self.rows: list[dict[str, Any]] = []
+        self.pages: list[list[dict[str, Any]]] = []
+        for id_, parent, part in document.walk(record_id):
+            description = descriptions.get(id_) or Description()
+            self.rows.append({"id": id_, "parent": parent, **_row(part, description)})
+            self.pages.append([_page_row(page, description) for page in part.content.pages])
+
+
+def show(db: Db, root_pk: int, rendering: Rendering, provenance: Mapping[str, Any]) -> bool:
+    """Replace what the record and its members show, and say whether any status or text has changed."""
+    old = db.execute(_ROOT, {"root": root_pk}).one()
+    before = {(old.id, old.status, old.text_sha256)}
+    if old.sha256:
+        before |= _clear(db, root_pk)
+    root, *members = (row | dict(provenance) | {"tags": old.tags} for row in rendering.rows)
+    root |= facets.merged(root["layers"] | {"listed": old.layers["listed"]})
+    db.execute(_UPDATE, {"root": root_pk, **root})
+    pks = [root_pk]
+    if members:
+        for member in members:
+            member |= facets.merged(member["layers"]) | {"root_pk": root_pk, "source": old.source}
+        pks += db.scalars(_ADD_MEMBERS, members)
+    rows = [row | {"pk": pk} for pk, row in zip(pks, [root, *members], strict=True)]
+    facets.forget(db, root_pk)
+    facets.index(db, rows)
+    _add_pages(db, rows, rendering.pages)
+    return before != {(row["id"], row["status"], row["text_sha256"]) for row in rows}
+
+
+def show_trouble(db: Db, pk: int, status: str, reason: str | None) -> None:
+    db.execute(_UPDATE, {"root": pk, "status": status, "reason": reason})
+
+
+def withdraw_text(db: Db, root_pk: int) -> None:
+    """Take the record's pages and members out of the collection, and its number. Its bytes stay."""
+    _clear(db, root_pk)
+    db.execute(_UPDATE, {"root": root_pk, "version": None, **_NO_TEXT})
+
+
+def redescribe(db: Db, root_pk: int, layers: Mapping[str, Any], tags: list[str]) -> None:
+    old = db.execute(_ROOT, {"root": root_pk}).one()
+    row: dict[str, Any] = facets.merged(layers) | {"tags": tags}
+    db.execute(_UPDATE, {"root": root_pk, **row})
+    facets.forget(db, root_pk)
+    facets.index(db, [row | {"pk": root_pk}])
+    if tags != old.tags:
+        db.execute(update(documents).where(documents.c.root_pk == root_pk).values(tags=tags))
+    if row["title"] != old.title and old.page_count:
+        _retitle(db, root_pk, row["title"])
+
+
+def measure_text(texts: Iterable[str]) -> tuple[int, str | None]:
+    """The number of words on these pages, and their hash if there are any."""
+    words, digest = 0, hashlib.sha256()
+    for text in texts:
+        if page_words := text.split():
+            words += len(page_words)
+            digest.update(" ".join(page_words).encode() + b" ")
+    return words, digest.hexdigest() if words else None
+
+
+def _retitle(db: Db, pk: int, title: str | None) -> None:
+    first = db.execute(
+        select(pages).where(pages.c.document_pk == pk).order_by(pages.c.number).limit(1)
+    ).first()
+    if first is None:
+        return
+    index = catalog_of(db).index
+    index.remove(db, [pk])
+    extra = _with_title(title, " ".join(searchable_form(first.text)[1]))
+    db.execute(update(pages).where(pages.c.pk == first.pk).values(search_extra=extra))
+    index.add(db, [pk])
+
+
+def _clear(db: Db, root_pk: int) -> set[tuple[str, str, str | None]]:
+    members = db.execute(_MEMBERS, {"root": root_pk}).all()
+    for pks in batches([root_pk, *(member.pk for member in members)]):
+        catalog_of(db).index.remove(db, pks)
+        db.execute(delete(pages).where(pages.c.document_pk.in_(pks)))
+    db.execute(delete(documents).where(documents.c.root_pk == root_pk))
+    return {(member.id, member.status, member.text_sha256) for member in members}
+
+
+def _add_pages(
+    db: Db, rows: Sequence[Mapping[str, Any]], their_pages: Sequence[list[dict[str, Any]]]
+) -> None:
+    added = []
+    for row, its_pages in zip(rows, their_pages, strict=True):
+        page_rows = [page | {"document_pk": row["pk"]} for page in its_pages]
+        if page_rows and page_rows[0]["search_extra"] is not None:
+            page_rows[0]["search_extra"] = _with_title(row["title"], page_rows[0]["search_extra"])
+        added += page_rows
+    if added:
+        db.execute(_ADD_PAGES, added)
+        for pks in batches(row["pk"] for row in rows):
+            catalog_of(db).index.add(db, pks)
+
+
+def _with_title(title: str | None, halves: str) -> str:
+    """A search for a title's words finds the first page."""
+    return f"{searchable_form(title or '')[0]} {halves}".strip()
+
+
+def _row(document: Document, description: Description) -> dict[str, Any]:
+    content = document.content
+    words, text_sha256 = measure_text(page.text for page in content.pages)
+    return {
+        "name": document.name.rpartition("/")[2],
+        "status": document.status,
+        "reason": document.reason,
+        **asdict(document.digest),
+        "mime": document.claims.content,
+        "type_claims": asdict(document.claims),
+        "language": content.metadata.get("language"),
+        "links": content.links,
+        "page_count": content.page_count,
+        "words": words,
+        "text_sha256": text_sha256,
+        "best_quality": max(
+            (page.quality for page in content.pages if page.quality is not None), default=None
+        ),
+        "layers": {
+            "embedded": facets.layer(content.title, content.date, content.metadata),
+            "described": facets.layer(description.title, description.date, description.metadata),
+        },
+    }
+
+
+def _page_row(page: Page, description: Description) -> dict[str, Any]:
+    searchable = description.searchable and page.number not in description.repeated_pages
+    search_text, halves = searchable_form(page.text) if searchable else ("", [])
+    return {
+        "number": page.number,
+        "label": page.label,
+        "method": page.method,
+        "quality": page.quality,
+        "text": page.text,
+        "html": page.html,
+        "search_text": None if search_text == page.text else search_text,
+        "search_extra": " ".join(halves) if searchable else None,
+    }

@@ -1,0 +1,218 @@
+"""What awaits a person, and what a person can do about it. Nothing here runs a stage: it queues the entry."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import Subquery, false, func, literal, null, select, union_all, update
+
+from harvester.archive.db.catalog import AnyRow, Db
+from harvester.archive.db.schema import documents, ledger, versions
+from harvester.archive.records import contents
+from harvester.archive.records.filters import Filters
+from harvester.archive.records.recording import REJECTED, withdraw
+from harvester.archive.review import decisions
+from harvester.archive.review.decisions import Decision
+from harvester.derived.cases.store import prints
+from harvester.errors import UsageError
+
+TROUBLES = ("quarantined", "failed")
+# The parts of a ledger row that a decision may change, and that undoing it restores.
+_LEDGER_STATE = ("need", "attempts", "given_up", "trouble", "reason", "reread_pk")
+
+
+@dataclass(frozen=True, slots=True)
+class Matter:
+    """A failed or quarantined record; or the failed or quarantined refresh of a good one."""
+
+    id: str
+    status: str
+    reason: str
+    host: str
+    url: str
+    attempts: int
+    # No run will try again by itself.
+    given_up: bool
+    # Of the bytes in question, where some were kept.
+    sha256: str | None
+    type_claims: dict[str, str | None] | None
+    is_member: bool
+    entry_pk: int
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    status: str
+    reason: str
+    host: str
+    count: int
+    example: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    filters: Filters = field(default_factory=Filters)
+    ids: tuple[str, ...] = ()
+    # Words that the reason contains.
+    reason: str | None = None
+    host: str | None = None
+
+
+def matters(db: Db, selection: Selection, limit: int | None = None, offset: int = 0) -> Iterator[Matter]:
+    found = _matters(selection)
+    return (
+        Matter(*row) for row in db.execute(select(found).order_by(found.c.id).limit(limit).offset(offset))
+    )
+
+
+def groups(db: Db, selection: Selection) -> list[Group]:
+    """By reason and host, largest first."""
+    found = _matters(selection).c
+    grouped = select(found.status, found.reason, found.host, func.count(), func.min(found.id))
+    grouped = grouped.group_by(found.status, found.reason, found.host).order_by(
+        func.count().desc(), found.reason
+    )
+    return [Group(*row) for row in db.execute(grouped)]
+
+
+def counts(db: Db) -> dict[str, int]:
+    """By status."""
+    found = _matters(Selection()).c
+    return dict(db.execute(select(found.status, func.count()).group_by(found.status)).all())
+
+
+def _matters(selection: Selection) -> Subquery:
+    chosen = replace(selection.filters, status=()).on_documents()
+    statuses = [status for status in TROUBLES if status in (selection.filters.status or TROUBLES)]
+    top_level = (
+        select(documents.c.id, ledger.c.trouble.label("status"), *ledger.c["reason", "host", "url"])
+        .add_columns(*ledger.c["attempts", "given_up"], *versions.c["sha256", "type_claims"])
+        .add_columns(false().label("is_member"), ledger.c.pk)
+        .select_from(ledger.join(documents).outerjoin(versions, versions.c.pk == ledger.c.doubted_pk))
+        .where(chosen, ledger.c.trouble.in_(statuses))
+    )
+    members = (
+        select(*documents.c["id", "status", "reason"], *ledger.c["host", "url"], literal(1), literal(True))
+        .add_columns(*documents.c["sha256", "type_claims"], literal(True), ledger.c.pk)
+        .join(versions, versions.c.pk == documents.c.version_pk)
+        .join(ledger, ledger.c.pk == versions.c.entry_pk)
+        .where(chosen, documents.c.root_pk.is_not(None), documents.c.status.in_(statuses))
+        .where(documents.c.reason.is_not(None))
+    )
+    both = union_all(top_level, members).subquery()
+    found = select(both)
+    if selection.ids:
+        found = found.where(both.c.id.in_(selection.ids))
+    if selection.reason:
+        found = found.where(both.c.reason.icontains(selection.reason, autoescape=True))
+    if selection.host is not None:
+        found = found.where(both.c.host == selection.host.lower())
+    return found.subquery()
+
+
+def release(db: Db, matter: Matter) -> int:
+    """Accept quarantined bytes as what their content says. Each of these gives its decision's number."""
+    if matter.status != "quarantined" or matter.sha256 is None:
+        raise UsageError(f"{matter.id} is not in quarantine, so it cannot be released. Retry or reject it.")
+    entry = _entry(db, matter.entry_pk)
+    reread = {"need": "reread", "reread_pk": None if matter.is_member else entry.doubted_pk}
+    return _decide(db, "release", matter, reread, ("pending", None))
+
+
+def reject(db: Db, matter: Matter) -> int:
+    """Keep it out of the collection, and fetch it no more. Any bytes stay in the store."""
+    changes = {} if matter.is_member else {"need": None, "given_up": True}
+    return _decide(db, "reject", matter, changes, ("skipped", REJECTED))
+
+
+def retry(db: Db, matter: Matter) -> int:
+    """Give it a fresh set of attempts."""
+    entry = _entry(db, matter.entry_pk)
+    need = "reread" if matter.is_member else "fetch" if entry.held_pk is None else "refresh"
+    changes = {"need": need} if matter.is_member else {"need": need, "attempts": 0, "given_up": False}
+    return _decide(db, "retry", matter, changes, ("pending", None))
+
+
+def request_ocr(db: Db, record_id: str, numbers: Iterable[int]) -> list[int]:
+    record = _record(db, record_id)
+    mime = (record.mime or "") if record else ""
+    if record is None or record.status != "stored" or not mime.startswith(("application/pdf", "image/")):
+        raise UsageError(f"{record_id} is not a stored PDF or image, so it has no pages for OCR.")
+    made = []
+    for number in numbers:
+        if not 1 <= number <= record.page_count:
+            raise UsageError(f"{record_id} has pages 1 to {record.page_count}, and no page {number}.")
+        value = {"sha256": record.sha256, "page": number, "entry": record.entry_pk}
+        made.append(decisions.add(db, "ocr", record_id, value, _root_id(db, record.entry_pk)))
+    _queue_reread(db, record.entry_pk)
+    return made
+
+
+def undo(db: Db, decision_pk: int) -> Decision:
+    decision = decisions.mark_undone(db, decision_pk)
+    if decision.kind == "ocr":
+        _queue_reread(db, decision.value["entry"])
+    elif decision.kind in ("release", "reject", "retry"):
+        _take_back(db, decision)
+    elif decision.kind == prints.DECISION_KIND:
+        prints.refresh(db, int(decision.subject.partition(".")[0]))
+    return decision
+
+
+def _take_back(db: Db, decision: Decision) -> None:
+    value = decision.value
+    entry = _entry(db, value["entry"])
+    record = _record(db, decision.subject)
+    if decision.kind == "reject" or entry.tried_at == value["tried_at"]:
+        # No run has acted on it, so all can be as it was.
+        if decision.subject == decision.root:
+            _change_entry(db, entry.pk, value["ledger"])
+        if record and (record.version is None or record.root_pk is not None):
+            contents.show_trouble(db, record.pk, *value["shown"])
+    elif decision.kind == "retry":
+        raise UsageError(f"{decision.subject} has been tried again already, which cannot be undone.")
+    elif decision.subject != decision.root:
+        _queue_reread(db, entry.pk)
+    elif record and record.sha256 == value["sha256"]:
+        withdraw(db, entry.pk, value["ledger"]["reason"])
+
+
+def _decide(db: Db, kind: str, matter: Matter, changes: dict[str, Any], shown: tuple[str, str | None]) -> int:
+    entry, record = _entry(db, matter.entry_pk), _record(db, matter.id)
+    assert record is not None
+    if not matter.is_member:
+        changes |= {"trouble": "rejected" if kind == "reject" else None, "reason": None}
+    _change_entry(db, entry.pk, changes)
+    # A good version stays on show, whatever becomes of a doubtful refresh.
+    if record.version is None or matter.is_member:
+        contents.show_trouble(db, record.pk, *shown)
+    value = {"sha256": matter.sha256, "entry": entry.pk, "tried_at": entry.tried_at}
+    value |= {
+        "shown": [record.status, record.reason],
+        "ledger": {name: getattr(entry, name) for name in _LEDGER_STATE},
+    }
+    return decisions.add(db, kind, matter.id, value, _root_id(db, entry.pk))
+
+
+def _queue_reread(db: Db, entry_pk: int) -> None:
+    db.execute(update(ledger).where(ledger.c.pk == entry_pk).values(need="reread", reread_pk=null()))
+
+
+def _change_entry(db: Db, entry_pk: int, changes: dict[str, Any]) -> None:
+    if changes:
+        db.execute(update(ledger).where(ledger.c.pk == entry_pk).values(changes))
+
+
+def _entry(db: Db, entry_pk: int) -> AnyRow:
+    return db.execute(select(ledger).where(ledger.c.pk == entry_pk)).one()
+
+
+def _record(db: Db, record_id: str) -> AnyRow | None:
+    found = select(documents, versions.c.entry_pk).outerjoin(
+        versions, versions.c.pk == documents.c.version_pk
+    )
+    return db.execute(found.where(documents.c.id == record_id)).first()
+
+
+def _root_id(db: Db, entry_pk: int) -> str:
+    return str(db.scalar(select(documents.c.id).join(ledger).where(ledger.c.pk == entry_pk)))

@@ -1,0 +1,1 @@
+"""Full-text search, alike on both databases."""

@@ -1,0 +1,1 @@
+"""Polite HTTP: the gate, robots.txt, retries, redirects and streamed downloads."""

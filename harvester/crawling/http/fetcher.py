@@ -1,0 +1,141 @@
+"""How a source gets the bytes of one job."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
+
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from extractors.digests import Hasher
+from extractors.model import Digest
+from extractors.tasks import explain
+from extractors.text.cleaning import clean_line
+from extractors.types import mimes
+from harvester.crawling.frontier.incoming import file_for
+from harvester.crawling.http.failures import UnwantedStatus, reason_for
+from harvester.crawling.http.headers import file_name_of, header_texts
+from harvester.crawling.http.partial import Bounds, PartialFile
+from harvester.errors import blaming_the_disk
+from harvester.items import Capture, Failed, Job, Skipped, Unchanged
+from harvester.values import is_web_address
+
+if TYPE_CHECKING:
+    from harvester.crawling.run.lifecycle import Run
+
+_LONGEST_NAME = 255
+
+
+class Fetcher:
+    """Its requests pass through Scrapy's downloader like any other. A failure is raised as a Verdict."""
+
+    def __init__(self, run: "Run", job: Job) -> None:
+        self.run = run
+        self._job = job
+        self._entry = job.entry
+
+    async def download(
+        self, url: str, *, min_size: int | None = None, max_size: int | None = None, **meta: Any
+    ) -> Capture:
+        """Stream a document to disk. `meta` is the request's, such as `patience` or `dont_redirect`."""
+        bounds = Bounds(limit=self.run.limits.max_file_size, least=min_size, most=max_size)
+        partial = PartialFile(file_for(self._job, url), bounds)
+        conditions = self._conditions() if url == self._entry.url else {}
+        headers = {"Accept": "*/*", "Accept-Encoding": "identity", **conditions}
+        response = await self._request(url, headers, {**meta, "partial_file": partial, "dont_cache": True})
+        if response.status == 304 and conditions:
+            raise Unchanged
+        if response.status != 200:
+            raise UnwantedStatus(response)
+        said = {name: clean_line(value) for name, value in header_texts(response.headers).items()}
+        return Capture(
+            file=partial.file,
+            digest=response.meta["digest"],
+            url=response.url,
+            name=self._entry.name or _name(said.get("content-disposition"), url, response.url),
+            content_type=said.get("content-type"),
+            etag=said.get("etag"),
+            last_modified=said.get("last-modified"),
+            captured_at=self._entry.captured_at,
+            headers=said,
+            may_be_cut_off="unproven" in response.flags,
+        )
+
+    async def get(self, url: str, **meta: Any) -> Response:
+        """Fetch into memory something small that is not the document itself."""
+        response = await self._request(url, {}, meta)
+        if response.status != 200:
+            raise UnwantedStatus(response)
+        return response
+
+    async def keep(self, body: bytes, name: str, content_type: str | None = None) -> Capture:
+        """Take these bytes for the document."""
+        file = file_for(self._job, name)
+        digest = await asyncio.to_thread(self._write, file, [body])
+        return Capture(file=file, digest=digest, url=self._entry.url, name=name, content_type=content_type)
+
+    async def copy(self, path: Path) -> Capture:
+        """Take a local file for the document. Never pass a path that remote content has named."""
+        file = file_for(self._job, self._entry.url)
+        digest, etag = await asyncio.to_thread(self._copy, path, file)
+        return Capture(
+            file=file, digest=digest, url=self._entry.url, name=self._entry.name or path.name, etag=etag
+        )
+
+    def _copy(self, path: Path, file: Path) -> tuple[Digest, str]:
+        status = path.stat()
+        etag = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+        if self._conditions().get("If-None-Match") == etag:
+            raise Unchanged
+        Bounds(limit=self.run.limits.max_file_size).check(status.st_size, whole=True)
+        return self._write(file, _chunks_of(path)), etag
+
+    def _write(self, file: Path, chunks: Iterable[bytes]) -> Digest:
+        hasher = Hasher()
+        with blaming_the_disk(file):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            # What a killed run has left may be read-only.
+            file.unlink(missing_ok=True)
+            with file.open("wb") as stream:
+                for data in chunks:
+                    self.run.refuse_if_stopping()
+                    stream.write(data)
+                    hasher.update(data)
+        return hasher.digest()
+
+    async def _request(self, url: str, headers: Mapping[str, str], meta: Mapping[str, Any]) -> Response:
+        if not is_web_address(url):
+            raise Skipped("Only http and https addresses are followed.")
+        self.run.refuse_if_stopping()
+        meta = {"source": self._entry.source, "public_only": self._entry.public_only, **meta}
+        try:
+            request = Request(url, NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
+            return await self.run.crawler.engine.download_async(request)
+        except (IgnoreRequest, ValueError) as error:
+            raise Failed(reason_for(error)) from None
+
+    def _conditions(self) -> dict[str, str]:
+        entry = self._entry
+        validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
+        return {name: value for name, value in validators.items() if value and entry.action == "refresh"}
+
+
+def _chunks_of(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as stream:
+            while data := stream.read(1024**2):
+                yield data
+    except OSError as error:
+        raise Failed(explain(error)) from None
+
+
+def _name(disposition: str | None, listed: str, answered: str) -> str:
+    """A listed `report.pdf` keeps its name when it redirects to `error.html`, so that the claims disagree."""
+    first, last = (unquote(PurePosixPath(urlsplit(url).path).name) for url in (listed, answered))
+    promises = mimes.BY_EXTENSION.get(PurePosixPath(first).suffix[1:].lower()) not in (None, mimes.HTML)
+    name = file_name_of(disposition) or (first if promises else last) or urlsplit(answered).hostname or ""
+    return clean_line(name.replace("\\", "/").rpartition("/")[2])[-_LONGEST_NAME:] or "unnamed"

@@ -1,0 +1,50 @@
+"""Tries again within a run, after a pause. Scrapy's own tries again at once."""
+
+import time
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from harvester.crawling.http.failures import ConnectionFailed
+from harvester.crawling.http.gate import REFUSALS
+from harvester.crawling.http.headers import is_replay
+from harvester.crawling.run.lifecycle import Run
+
+
+class RetryMiddleware:
+    """`meta["patience"]` is for how many seconds to go on asking a busy host, however many tries it takes."""
+
+    def __init__(self, run: Run) -> None:
+        settings = run.crawler.settings
+        self._run = run
+        self._times = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
+        self._statuses = {int(status) for status in settings.getlist("RETRY_HTTP_CODES")}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(Run.of(crawler))
+
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        if response.status not in self._statuses or is_replay(response.headers):
+            return response
+        if response.status not in REFUSALS:
+            return await self._again(request, back_off=True) or response
+        # The gate has paused the whole host already.
+        self._run.gate.refuse_if_closed(request)
+        waited = time.monotonic() - request.meta.setdefault("refused_at", time.monotonic())
+        if waited < request.meta.get("patience", 0):
+            return request.replace(dont_filter=True)
+        return await self._again(request, back_off=False) or response
+
+    async def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        return await self._again(request, back_off=True) if isinstance(exception, ConnectionFailed) else None
+
+    async def _again(self, request: Request, *, back_off: bool) -> Request | None:
+        failures = request.meta.get("retry_times", 0) + 1
+        if request.meta.get("dont_retry") or failures > request.meta.get("max_retry_times", self._times):
+            return None
+        if back_off:
+            await self._run.sleep(self._run.gate.backoff(request, failures))
+        return request.replace(meta=request.meta | {"retry_times": failures}, dont_filter=True)

@@ -1,0 +1,1 @@
+"""One crawl, from its start-up checks to its exit status."""

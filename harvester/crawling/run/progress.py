@@ -1,0 +1,124 @@
+"""How far a run has come: counted for the catalog, and shown to the operator."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, deque
+from typing import TYPE_CHECKING, Any
+
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import entries, runs
+from harvester.crawling.run.display import open_display
+from harvester.crawling.run.pace import Pace
+from harvester.items import Job
+from harvester.plural import counted
+from harvester.summary import summary_line
+
+if TYPE_CHECKING:
+    from harvester.crawling.run.lifecycle import Run
+
+logger = logging.getLogger(__name__)
+
+_TROUBLES = ("failed", "quarantined")
+_ALARMS_SHOWN = 10
+
+
+class Progress:
+    def __init__(self, run: "Run") -> None:
+        self._run = run
+        self._began = time.monotonic()
+        # `bytes`, `pages` and `words` added, pages left `unread` for want of OCR, and `troubled_members`.
+        self._amounts: Counter[str] = Counter()
+        self._swept: Counter[str] = Counter()
+        self._counts: Counter[str] = Counter()
+        self._previewed: set[str] = set()
+        self._pace = Pace()
+        self._alarm_count = 0
+        self._first_alarms: list[str] = []
+        self._unreported_alarms: deque[str] = deque()
+        self.summary = ""
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self._alarm_count or self._counts["troubled"] or self._amounts["troubled_members"])
+
+    def note_alarm(self, message: str) -> None:
+        self._alarm_count += 1
+        self._unreported_alarms.append(message)
+        if len(self._first_alarms) < _ALARMS_SHOWN:
+            self._first_alarms.append(message)
+
+    def note_previewed(self, record_id: str) -> bool:
+        """False if it was listed before."""
+        known = record_id in self._previewed
+        self._previewed.add(record_id)
+        return not known
+
+    def note_job(self, job: Job, words: int) -> None:
+        if job.outcome in _TROUBLES:
+            logger.warning("%s: %s. %s", job.entry.id, job.outcome, job.verdict or job.records[0].reason)
+        if job.document is None or job.verdict:
+            return
+        self._amounts.update(bytes=job.document.digest.size, words=words)
+        for record_id, parent, part in job.document.walk(job.entry.id):
+            pages = part.content.pages
+            self._amounts.update(pages=len(pages), unread=sum(page.method == "none" for page in pages))
+            if parent and part.status in _TROUBLES:
+                logger.warning("%s: %s. %s", record_id, part.status, part.reason)
+                self._amounts["troubled_members"] += 1
+
+    def sweep(self, db: Db) -> None:
+        self._swept += entries.sweep(db, self._run.pk)
+
+    def count(self, db: Db) -> dict[str, Any]:
+        self._counts = self._swept + entries.tally(db, self._run.pk)
+        return self._figures()
+
+    def report(self, db: Db, figures: dict[str, Any]) -> None:
+        alarms = [self._unreported_alarms.popleft() for _ in range(len(self._unreported_alarms))]
+        runs.report(db, self._run.pk, figures, alarms)
+
+    async def follow(self) -> None:
+        with open_display(self._run.spider.name, self._run.crawler.settings) as show:
+            pause = 1.0
+            while True:
+                await asyncio.sleep(pause)
+                began = time.monotonic()
+                figures = await self._run.read(self.count)
+                # Counting half a million tasks is slow, and is then done seldom.
+                pause = min(max(1.0, 20 * (time.monotonic() - began)), 15)
+                await self._run.write(self.report, figures | {"pace": self._measure_pace(figures)})
+                show(figures)
+
+    def sum_up(self) -> None:
+        figures = self._figures()
+        lines = [f"{self._run.spider.name}: {summary_line(figures)}"]
+        if self._run.is_dry:
+            lines.append("This was a dry run: nothing was fetched or stored.")
+        elif figures["pages"]:
+            lines.append(f"Read {counted(figures['pages'], 'page')} into {self._run.archive.folder}.")
+        if figures["unread"]:
+            lines.append(
+                f"{counted(figures['unread'], 'page')} needed OCR and got none. Once `harvester doctor` "
+                "finds OCR in order, `harvester crawl reprocess -a method=none` mends them."
+            )
+        if self._counts["troubled"] or self._amounts["troubled_members"]:
+            lines.append("Some files failed or are in quarantine: see `harvester review list`.")
+        lines += [f"Alarm: {alarm}" for alarm in self._first_alarms if alarm != str(self._run.error)]
+        if self._alarm_count > _ALARMS_SHOWN:
+            lines.append(f"The log has {counted(self._alarm_count - _ALARMS_SHOWN, 'more alarm')}.")
+        self.summary = "\n".join(lines)
+
+    def _measure_pace(self, figures: dict[str, Any]) -> dict[str, Any]:
+        feeder = self._run.feeder
+        amounts = {"documents": self._counts["worked"], "bytes": figures["bytes"], "words": figures["words"]}
+        waits_for_ocr = feeder.waits_for_reading and self._run.pool.is_busy_with_ocr
+        self._pace.note(figures["seconds"], amounts, waits_for_ocr=waits_for_ocr)
+        return self._pace.figures(min(figures["pending"], feeder.most_left))
+
+    def _figures(self) -> dict[str, Any]:
+        outcomes = {outcome: self._counts[outcome] for outcome in runs.OUTCOMES}
+        outcomes["pending"] += len(self._previewed)
+        amounts = {name: self._amounts[name] for name in ("bytes", "pages", "words", "unread")}
+        seconds = round(time.monotonic() - self._began, 1)
+        return {"listed": sum(outcomes.values()), **outcomes, **amounts, "seconds": seconds}

@@ -1,0 +1,148 @@
+"""The HTML documents of a volume: one for each opinion, and one for each page of orders."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from html import escape
+
+from extractors.usreports.dockets import MONTHS
+from extractors.usreports.model import Case
+from harvester.derived.cases.edition import Edition, Print
+from harvester.derived.cases.markup import anchor
+
+STYLESHEET = "style.css"
+
+
+@dataclass(slots=True)
+class Document:
+    # The file's name, without its extension.
+    stem: str
+    volume: int
+    first_page: int
+    last_page: int
+    source: Print
+    # The opinion; or else the orders that start on the page, of which there may be none.
+    cases: list[Case]
+    is_orders: bool
+
+    @property
+    def citation(self) -> str:
+        return f"{self.volume} U.S. {self.first_page}"
+
+    @property
+    def title(self) -> str:
+        return "Orders" if self.is_orders else self.cases[0].title
+
+    @property
+    def pages(self) -> range:
+        return range(self.first_page, self.last_page + 1)
+
+
+class Contents:
+    """A volume's documents in the order of their pages, and the one that holds each page and case."""
+
+    def __init__(self, edition: Edition) -> None:
+        volume = edition.number
+        orders = {
+            page: Document("", volume, page, page, source, [], is_orders=True)
+            for page, source in edition.pages.items()
+            if source.sections[page] == "orders"
+        }
+        opinions = []
+        for case in edition.cases.values():
+            if case.kind != "TABLE":
+                source = edition.source(case)
+                opinions.append(
+                    Document("", volume, case.first_page, case.last_page, source, [case], is_orders=False)
+                )
+            elif case.first_page in orders:
+                orders[case.first_page].cases.append(case)
+        self.documents = sorted([*orders.values(), *opinions], key=lambda document: document.first_page)
+        starts: Counter[int] = Counter()
+        for document in self.documents:
+            starts[document.first_page] += 1
+            document.stem = f"{volume}.US.{document.first_page}_{starts[document.first_page]}"
+        self.by_page = {
+            page: each for each in opinions for page in each.pages if page in edition.pages
+        } | orders
+        self._by_case = {case.id: document for document in opinions for case in document.cases}
+
+    def holder(self, case: Case) -> Document | None:
+        return self._by_case.get(case.id) or self.by_page.get(case.first_page)
+
+
+def html_page(title: str, body: str, *, root: str, metas: str = "") -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{escape(title)}</title>\n{metas}<link rel="stylesheet" href="{root}{STYLESHEET}">\n'
+        f"</head>\n<body>\n{body}</body>\n</html>\n"
+    )
+
+
+def render_document(
+    document: Document, pages: str, before: Document | None, after: Document | None, *, has_pdf: bool
+) -> str:
+    links = [f'<a href="index.html">Volume {document.volume}</a>']
+    links += [f'<a href="{document.stem}.pdf">PDF</a>'] * has_pdf
+    for relation, label, other in (("prev", "Previous", before), ("next", "Next", after)):
+        if other:
+            links.append(f'<a rel="{relation}" href="{other.stem}.html">{label}: {other.citation}</a>')
+    nav = f"<nav>{' '.join(links)}</nav>\n"
+    days = sorted({case.decided for case in document.cases if case.decided})
+    cited = document.citation + (f" ({days[0][:4]})" if days else "")
+    facts = f"<p>{'; '.join(map(long_date, days))}</p>\n" if document.is_orders else _facts(document.cases[0])
+    doubts = "".join(
+        f'<p class="flag">To check: {escape(case.title)}: {escape(flag)}</p>\n'
+        for case in document.cases
+        for flag in case.flags
+    )
+    source = document.source
+    edition = " (preliminary print)" * (source.edition == "preliminary")
+    body = (
+        f"{nav}<header>\n<h1>{escape(document.title)}</h1>\n"
+        f'<p class="citation">{cited}{edition}</p>\n{facts}{doubts}</header>\n'
+        f"<main>\n{pages}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
+    )
+    metas = "".join(
+        f'<meta name="{name}" content="{escape(value)}">\n' for name, value in _metas(document, days) if value
+    )
+    return html_page(f"{document.title}, {cited}", body, root="../../", metas=metas)
+
+
+def long_date(day: str) -> str:
+    parsed = date.fromisoformat(day)
+    return f"{MONTHS[parsed.month - 1]} {parsed.day}, {parsed.year}"
+
+
+def docket_line(case: Case) -> str:
+    dockets = [docket for docket in (case.docket, *case.other_dockets) if docket]
+    return f"No{'s' * (len(dockets) > 1)}. {escape('; '.join(dockets))}" if dockets else ""
+
+
+def _facts(case: Case) -> str:
+    events = (("Argued", case.argued), ("Decided", case.decided))
+    facts = [docket_line(case), *(f"{event} {long_date(day)}" for event, day in events if day)]
+    writings = "".join(
+        f'<li><a href="#{anchor(each.first_page)}">{each.kind.capitalize()}'
+        f"{f': {escape(each.author)}' if each.author else ''}, p. {each.first_page}</a></li>"
+        for each in case.writings
+    )
+    parts = (
+        f"<p>{line}</p>\n" for line in (" · ".join(filter(None, facts)), escape(case.court_below)) if line
+    )
+    return "".join(parts) + f'<ul class="writings">{writings}</ul>\n' * bool(writings)
+
+
+def _metas(document: Document, days: list[str]) -> Iterator[tuple[str, str]]:
+    """A page of orders has a caption and a docket for each of its cases."""
+    yield "citation", document.citation
+    for case in document.cases:
+        yield "caption", case.caption
+        yield "docket", case.docket
+        yield "other_dockets", "; ".join(case.other_dockets)
+        yield "argued", case.argued
+    yield from (("decided", day) for day in days)
+    yield "source_url", document.source.url
+    yield "source_md5", document.source.md5

@@ -1,0 +1,219 @@
+"""The folder that `split` and `export cases` write. It grows, and it works with no server."""
+
+import fcntl
+import hashlib
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from extractors.digests import digest_file
+from extractors.errors import InputError
+from extractors.sheets import SheetWriter
+from extractors.usreports.model import Leaf, by_printed_page
+from extractors.usreports.offprints import write_offprints
+from extractors.workers.pool import Pool
+from harvester import __version__
+from harvester.derived.cases import indexes
+from harvester.derived.cases.documents import STYLESHEET, Contents, Document, render_document
+from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
+from harvester.derived.cases.markup import anchor, render_pages
+from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
+from harvester.derived.cases.shelf import Holding, Outline, Shelf
+from harvester.errors import HarvesterError, UsageError
+
+SHEET = "cases.csv"
+
+
+@contextmanager
+def open_folder(path: Path) -> Iterator["CaseFolder"]:
+    shelf = Shelf(path)
+    shelf.folder.mkdir(parents=True, exist_ok=True)
+    with (shelf.folder / "lock").open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield CaseFolder(path, shelf)
+
+
+class CaseFolder:
+    """Add prints and corrections, and then `write`. Until then, nothing that a reader sees is changed."""
+
+    def __init__(self, path: Path, shelf: Shelf) -> None:
+        self._path, self._shelf = path, shelf
+        self._written = shelf.written()
+        # Volumes are loaded as they are needed.
+        self._holding = cache(shelf.holding)
+        self._editions: dict[int, Edition] = {}
+        self._changed: set[int] = set()
+        # Only the latest volume's pages stay in memory.
+        self._leaves: dict[str, list[Leaf]] = {}
+
+    def edition(self, volume: int) -> Edition:
+        if volume not in self._editions:
+            self._editions[volume] = self._holding(volume).edition()
+        return self._editions[volume]
+
+    def add(self, found: Print, leaves: list[Leaf]) -> None:
+        holding = self._change(found.volume)
+        holding.prints = [*(each for each in holding.prints if each.md5 != found.md5), found]
+        self._shelf.keep_leaves(found.md5, leaves)
+        self._leaves = {found.md5: leaves}
+
+    def set_exported_corrections(self, volume: int, corrections: Sequence[Correction]) -> None:
+        self._change(volume).exported = list(corrections)
+
+    def correct(self, sheet: Path) -> list[Correction]:
+        corrections = read_corrections(sheet, self._edition_if_held)
+        for each in corrections:
+            self._change(volume_of(each.case_id) or 0).own.append(each)
+        return corrections
+
+    def write(self, pool: Pool, offprints_from: Mapping[str, Path]) -> None:
+        """`offprints_from` has the files, by MD5, from which each document's pages are to be cut as a PDF."""
+        if not self._changed and not self._shelf.volumes():
+            raise UsageError(f"{self._path} holds no volume. Name the folder that the sheet came from.")
+        self._set_edited_sheet_aside()
+        for volume in self._changed:
+            self._shelf.keep_holding(self._holding(volume))
+        outlines = {volume: self._outline(volume) for volume in sorted(self._shelf.volumes())}
+        for volume in outlines:
+            is_current = self._written.signatures.get(str(volume)) == self._inputs(volume, outlines)
+            if volume in self._changed or not is_current or not self._volume_folder(volume).exists():
+                cited = self._write_volume(self.edition(volume), outlines, pool, offprints_from)
+                self._written.cited_volumes[str(volume)] = cited
+                self._written.signatures[str(volume)] = self._inputs(volume, outlines)
+        summaries = {volume: outline.summary for volume, outline in outlines.items()}
+        _put(self._path / "index.html", indexes.set_index(summaries))
+        _put(self._path / STYLESHEET, files(__package__).joinpath(STYLESHEET).read_text("utf-8"))
+        self._write_sheet(outlines)
+
+    def _change(self, volume: int) -> Holding:
+        self._changed.add(volume)
+        self._editions.pop(volume, None)
+        return self._holding(volume)
+
+    def _edition_if_held(self, volume: int) -> Edition | None:
+        return self.edition(volume) if self._holding(volume).prints else None
+
+    def _edition_as_written(self, volume: int) -> Edition | None:
+        if volume in self._changed and (before := self._shelf.holding(volume)).prints:
+            return before.edition()
+        return self._edition_if_held(volume)
+
+    def _volume_folder(self, volume: int) -> Path:
+        return self._path / "US" / str(volume)
+
+    def _outline(self, volume: int) -> Outline:
+        if outline := self._shelf.outline(volume):
+            return outline
+        edition = self.edition(volume)
+        contents = Contents(edition)
+        with SheetWriter(self._shelf.rows(volume), COLUMNS, quote_all=True) as sheet:
+            for case in edition.cases.values():
+                holder = contents.holder(case)
+                sheet.write(row_of(edition, case, f"US/{volume}/{holder.stem}.html" if holder else ""))
+        stems = {str(page): document.stem for page, document in contents.by_page.items()}
+        signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, stems]))
+        outline = Outline(indexes.summary(edition), stems, signature)
+        self._shelf.keep_outline(volume, outline)
+        return outline
+
+    def _inputs(self, volume: int, outlines: Mapping[int, Outline]) -> str:
+        """A volume's files depend on the volume itself, and on those that it cites."""
+        volumes = [volume, *self._written.cited_volumes.get(str(volume), [])]
+        return _md5(
+            " ".join([__version__, *(outlines[each].signature for each in volumes if each in outlines)])
+        )
+
+    def _set_edited_sheet_aside(self) -> None:
+        sheet = self._path / SHEET
+        if not sheet.exists() or (md5 := digest_file(sheet).md5) == self._written.sheet_md5:
+            return
+        remedy = (
+            f"Nothing was written. Take them in with "
+            f"`harvester split --out {self._path} --corrections {sheet}` "
+            f"or, for an archive, `harvester corrections import {sheet}`; or move the file away."
+        )
+        try:
+            edits = read_corrections(sheet, self._edition_as_written)
+        except (UsageError, InputError) as error:
+            raise HarvesterError(f"{sheet} has edits that cannot be read. {remedy}\n{error}") from None
+        waiting = [
+            each for each in edits if not self.edition(volume_of(each.case_id) or 0).has_taken_in(each)
+        ]
+        if waiting:
+            names = ", ".join(each.case_id for each in waiting[:3]) + ", and more" * (len(waiting) > 3)
+            raise HarvesterError(f"{sheet} has edits that were not taken in ({names}). {remedy}")
+        # It may hold what no correction does, such as a column of the proofreader's notes.
+        shutil.copyfile(sheet, self._shelf.folder / f"edited-{md5[:8]}.csv")
+
+    def _write_volume(
+        self, edition: Edition, outlines: Mapping[int, Outline], pool: Pool, sources: Mapping[str, Path]
+    ) -> list[int]:
+        """Returns the volumes that it cites."""
+        folder = self._volume_folder(edition.number)
+        folder.mkdir(parents=True, exist_ok=True)
+        leaves = {
+            each.md5: self._leaves.get(each.md5) or self._shelf.leaves(each.md5) for each in edition.prints
+        }
+        pages = {md5: by_printed_page(of_print) for md5, of_print in leaves.items()}
+        contents = Contents(edition)
+        documents, cited = contents.documents, set()
+        cuts: dict[str, dict[Path, list[int]]] = {}
+        kept = set()
+        for before, document, after in zip(
+            [None, *documents], documents, [*documents[1:], None], strict=False
+        ):
+
+            def link(volume: int, page: int, document: Document = document) -> str | None:
+                cited.add(volume)
+                stem = outlines[volume].stems.get(str(page)) if volume in outlines else None
+                return stem and _address(document, volume, stem, page)
+
+            md5 = document.source.md5
+            its_leaves = [leaf for page in document.pages for leaf in pages[md5].get(page, [])]
+            pdf, cut = folder / f"{document.stem}.pdf", f"{md5} {document.first_page}-{document.last_page}"
+            has_pdf = self._written.offprints.get(document.stem) == cut and pdf.exists()
+            if not has_pdf and md5 in sources:
+                cuts.setdefault(md5, {})[pdf] = [leaf.pdf_page for leaf in its_leaves]
+                self._written.offprints[document.stem], has_pdf = cut, True
+            body = render_pages(edition.number, its_leaves, link)
+            _put(pdf.with_suffix(".html"), render_document(document, body, before, after, has_pdf=has_pdf))
+            kept |= {pdf.with_suffix(".html"), *[pdf] * has_pdf}
+        for task in [pool.submit(write_offprints, sources[md5], wanted) for md5, wanted in cuts.items()]:
+            task.result()
+        for file in folder.glob(f"{edition.number}.US.*_*.*"):
+            if file not in kept and (file.suffix == ".html" or self._written.offprints.get(file.stem)):
+                file.unlink()
+        _put(folder / "index.html", indexes.volume_index(edition, contents))
+        indexes.write_review_sheets(folder, edition, leaves)
+        return sorted(cited)
+
+    def _write_sheet(self, volumes: Iterable[int]) -> None:
+        draft = self._shelf.folder / SHEET
+        with draft.open("wb") as sheet:
+            for volume in volumes:
+                with self._shelf.rows(volume).open("rb") as rows:
+                    if sheet.tell():
+                        rows.readline()
+                    shutil.copyfileobj(rows, sheet)
+        self._written.sheet_md5 = digest_file(draft).md5
+        draft.replace(self._path / SHEET)
+        self._shelf.keep_written(self._written)
+
+
+def _address(here: Document, volume: int, stem: str, page: int) -> str:
+    folder = "" if volume == here.volume else f"../{volume}/"
+    return f"{'' if stem == here.stem else f'{folder}{stem}.html'}#{anchor(page)}"
+
+
+def _md5(text: str) -> str:
+    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+
+
+def _put(file: Path, text: str) -> None:
+    """A file that would not change keeps its time, so that copying the folder to a server stays cheap."""
+    data = text.encode()
+    if not file.exists() or file.read_bytes() != data:
+        file.write_bytes(data)

@@ -1,0 +1,1 @@
+"""The tables of cases: what splitting found, and the cases as they stand."""

@@ -1,0 +1,211 @@
+"""Cases of the U.S. Reports as they stand: finding, showing and correcting them.
+
+A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `review.undo` takes one
+back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from sqlalchemy import ColumnElement, and_, func, select
+
+from extractors.usreports.model import Case
+from harvester.archive.db.catalog import AnySelect, Db
+from harvester.archive.db.schema import case_pages, case_terms, cases, documents
+from harvester.archive.db.schema import case_prints as prints
+from harvester.archive.records.filters import Filters
+from harvester.derived.cases import corrections
+from harvester.derived.cases.edition import Correction, Edition, volume_of
+from harvester.derived.cases.markup import anchor, render_pages
+from harvester.derived.cases.query import parse_case_query
+from harvester.derived.cases.store import prints as case_prints
+from harvester.errors import UsageError
+
+_PDF_PAGE = (
+    select(func.min(case_pages.c.pdf_page))
+    .where(case_pages.c.document_pk == cases.c.document_pk, case_pages.c.page == cases.c.first_page)
+    .scalar_subquery()
+)
+_CASES = select(cases.c.details, *documents.c["pk", "id", "source", "url", "md5"], _PDF_PAGE).select_from(
+    cases.join(documents)
+)
+_COMMON = 15_000
+_IN_PAGE_ORDER = (cases.c.volume, cases.c.first_page, cases.c.is_order, cases.c.pk)
+
+
+@dataclass(frozen=True, slots=True)
+class HeldCase:
+    """A case, and the document that holds it."""
+
+    case: Case
+    document_pk: int
+    document_id: str
+    source: str
+    source_url: str | None
+    source_md5: str
+    # Where it starts in that document, counted from 1. None if the file lacks its first page.
+    pdf_page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a printed page is."""
+
+    document_id: str
+    sha256: str
+    pdf_page: int
+
+
+def get(db: Db, case_id: str) -> HeldCase | None:
+    return next(iter(_select(db, cases.c.id == case_id)), None)
+
+
+def holding(db: Db, volume: int, page: int) -> list[HeldCase]:
+    """The opinion that a cited page belongs to, or all the orders on it."""
+    return _select(db, _holds(volume, page))
+
+
+def opinion_at(db: Db, document_id: str, pdf_page: int) -> HeldCase | None:
+    """The opinion that a page of a stored document belongs to."""
+    printed = select(prints.c.volume, case_pages.c.page).select_from(case_pages.join(documents).join(prints))
+    place = db.execute(
+        printed.where(documents.c.id == document_id, case_pages.c.pdf_page == pdf_page)
+    ).first()
+    if place is None or place.page is None:
+        return None
+    opinions = _select(db, _holds(*place) & cases.c.is_order.is_(False))
+    return next((each for each in opinions if each.document_id == document_id), None)
+
+
+def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldCase]:
+    """Opinions come first."""
+    return _select(db, cases.c.volume == volume, limit, offset, first=[cases.c.is_order])
+
+
+def place_of(db: Db, volume: int, page: int) -> Place | None:
+    """In the prints that the volume's cases come from."""
+    in_use = select(cases.c.document_pk).where(cases.c.volume == volume)
+    found = select(*documents.c["id", "sha256"], case_pages.c.pdf_page).select_from(
+        case_pages.join(documents)
+    )
+    found = found.where(case_pages.c.document_pk.in_(in_use), case_pages.c.page == page)
+    row = db.execute(found.order_by(documents.c.pk.desc(), case_pages.c.pdf_page).limit(1)).first()
+    return Place(row.id, row.sha256, row.pdf_page) if row else None
+
+
+def flagged(db: Db, filters: Filters, *, limit: int | None = None, offset: int = 0) -> list[HeldCase]:
+    return _select(db, cases.c.flagged.is_(True) & filters.on_documents(), limit, offset)
+
+
+def doubts(db: Db, filters: Filters) -> list[tuple[str, str, str]]:
+    """What awaits a proofreader, as id, status and reason: `flagged` cases, and `unsplit` documents."""
+    unsplit = [(name, "unsplit", why) for name, why in case_prints.problems(db, filters)]
+    return unsplit + [(each.case.id, "flagged", "; ".join(each.case.flags)) for each in flagged(db, filters)]
+
+
+def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
+    found = select(func.count()).select_from(cases.join(documents)).where(filters.on_documents())
+    return db.scalar(found.where(cases.c.flagged.is_(True)) if only_flagged else found) or 0
+
+
+def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int = 0) -> list[HeldCase]:
+    """By any mixture of parties' names, a citation, dockets and a date of decision. Opinions come first."""
+    query = parse_case_query(typed)
+    clauses = [_has_term(case_prints.docket_term(docket)) for docket in query.dockets]
+    are_common = all(_is_common(db, word) for word in query.words)
+    named = [_has_term(word, is_common=are_common) for word in query.words]
+    # The names in a citation are abbreviated, so there they only tell the orders of a page apart.
+    clauses += [_holds(*query.citation)] if query.citation else named
+    first = [each.desc() for each in named] if query.citation else []
+    if query.decided:
+        clauses.append(cases.c.decided.between(query.decided, f"{query.decided}-99"))
+    if not clauses:
+        return []
+    # A case has a date of its own, which its volume lacks.
+    if filters.since:
+        clauses.append(cases.c.decided >= filters.since)
+    if filters.until:
+        clauses.append(cases.c.decided <= f"{filters.until}-99")
+    chosen = replace(filters, since=None, until=None).on_documents()
+    return _select(db, and_(chosen, *clauses), limit, offset, first=[*first, cases.c.is_order])
+
+
+def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
+    """The case's pages as HTML. `address` gives the address of a case from its id."""
+    case = held.case
+
+    @cache
+    def link(volume: int, page: int) -> str | None:
+        if volume == case.volume and case.first_page <= page <= case.last_page:
+            return f"#{anchor(page)}"
+        found = select(cases.c.id).where(_holds(volume, page)).order_by(cases.c.first_page.desc(), cases.c.pk)
+        cited = db.scalar(found.limit(1))
+        return cited and f"{address(cited)}#{anchor(page)}"
+
+    leaves = case_prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
+    return render_pages(case.volume, leaves, link)
+
+
+def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
+    """The decision's number, or None if nothing changed. A value that makes no sense raises UsageError."""
+    edition = _edition_with(db, case_id)
+    correction = corrections.change(edition, edition.cases[case_id], typed)
+    return case_prints.record(db, [correction])[0] if correction else None
+
+
+def add(db: Db, volume: int, typed: Mapping[str, str]) -> str:
+    """Returns the new case's id."""
+    edition = case_prints.edition(db, volume)
+    if edition is None:
+        raise UsageError(f"The archive holds no pages of volume {volume}.")
+    correction = corrections.addition(edition, typed)
+    if correction.case_id in edition.cases:
+        raise UsageError(f"There is a case {correction.case_id} already. Correct that one instead.")
+    case_prints.record(db, [correction])
+    return correction.case_id
+
+
+def remove(db: Db, case_id: str) -> int:
+    _edition_with(db, case_id)
+    return case_prints.record(db, [Correction(case_id=case_id, action="remove")])[0]
+
+
+def _edition_with(db: Db, case_id: str) -> Edition:
+    edition = case_prints.edition(db, volume_of(case_id) or 0)
+    if edition is None or case_id not in edition.cases:
+        raise UsageError(f"There is no case {case_id}.")
+    return edition
+
+
+def _with_term(term: str) -> AnySelect:
+    return select(case_terms.c.case_pk).where(case_terms.c.term == term)
+
+
+def _is_common(db: Db, term: str) -> bool:
+    return db.scalar(_with_term(term).offset(_COMMON).limit(1)) is not None
+
+
+def _has_term(term: str, *, is_common: bool = False) -> ColumnElement[bool]:
+    """For a name such as United States, going through the cases in order soon finds enough."""
+    found = _with_term(term)
+    return found.where(case_terms.c.case_pk == cases.c.pk).exists() if is_common else cases.c.pk.in_(found)
+
+
+def _holds(volume: int, page: int) -> ColumnElement[bool]:
+    return (cases.c.volume == volume) & (cases.c.first_page <= page) & (cases.c.last_page >= page)
+
+
+def _select(
+    db: Db,
+    where: ColumnElement[bool],
+    limit: int | None = None,
+    offset: int = 0,
+    *,
+    first: Sequence[ColumnElement[bool]] = (),
+) -> list[HeldCase]:
+    # Only keys are sorted, since a common name is in tens of thousands of cases.
+    order = (*first, *_IN_PAGE_ORDER)
+    keys = select(cases.c.pk).join(documents).where(where).order_by(*order).limit(limit).offset(offset)
+    rows = db.execute(_CASES.where(cases.c.pk.in_(keys.correlate(None))).order_by(*order))
+    return [HeldCase(Case.from_dict(details), *others) for details, *others in rows]

@@ -1,0 +1,46 @@
+"""How the documents of feed entries are fetched, read and doubted."""
+
+from dataclasses import replace
+from functools import partial
+
+from extractors.feeds.identity import digest
+from extractors.feeds.walls import suspect
+from extractors.options import ReadOptions
+from extractors.types import mimes
+from harvester.crawling.http.fetcher import Fetcher
+from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.source import Source
+from harvester.items import Capture, Job, Quarantined, Unchanged
+from harvester.sources.feeds.entries import OWN_TEXT
+from harvester.sources.feeds.store import walls
+
+
+class FeedsSource(Source):
+    async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
+        if page := job.entry.details.get(OWN_TEXT):
+            return await fetcher.keep(page.encode(), "entry.html", "text/html; charset=utf-8")
+        return await super().fetch(job, fetcher)
+
+    def read_options(self, job: Job, usual: ReadOptions) -> ReadOptions:
+        return replace(usual, article=_is_linked_page(job))
+
+    async def describe(self, job: Job, run: Run) -> None:
+        assert job.document is not None
+        content, entry, doubt = job.document.content, job.entry, None
+        text = "\n".join(page.text for page in content.pages) if _is_linked_page(job) else None
+        if text is not None and not job.is_released:
+            doubt = await run.in_worker(suspect, entry.url, entry.listed.get("title"), content.title, text)
+        note = partial(walls.note, sha256=job.document.digest.sha256, suspect=doubt)
+        if doubt is not None and await run.write(note, entry.document_pk):
+            raise Quarantined(walls.REASON)
+        # Other pages may show it to be a wall before it is recorded.
+        job.attachments.append(note)
+        if text:
+            # Advertisements and teasers change with every visit, and make no new version.
+            job.fingerprint = digest(content.title or "", text)
+            if entry.action == "refresh" and job.fingerprint == entry.held_fingerprint:
+                raise Unchanged
+
+
+def _is_linked_page(job: Job) -> bool:
+    return job.claims.content in (mimes.HTML, mimes.XHTML) and OWN_TEXT not in job.entry.details

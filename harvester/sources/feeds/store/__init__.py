@@ -1,0 +1,1 @@
+"""The tables of feeds: the list, its polls and its entries."""

@@ -1,0 +1,37 @@
+"""Finds the one text that stands behind many headlines, and quarantines its earlier copies."""
+
+from dataclasses import asdict
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from extractors.feeds.walls import WALL_HEADLINES, Suspect
+from harvester.archive.db.catalog import Db
+from harvester.archive.db.schema import feed_suspects, ledger, tasks, versions
+from harvester.archive.records.recording import withdraw
+
+REASON = "The same text stands behind several headlines, so it seems to be a consent, login or pay wall."
+
+_FORGET = delete(feed_suspects).where(feed_suspects.c.document_pk == bindparam("document"))
+
+
+def note(db: Db, document_pk: int, sha256: str, suspect: Suspect | None) -> bool:
+    """Keep what a page has turned out to be, and say whether it is a wall."""
+    db.execute(_FORGET, {"document": document_pk})
+    if suspect is None:
+        return False
+    db.execute(insert(feed_suspects), {"document_pk": document_pk, "sha256": sha256, **asdict(suspect)})
+    alike = feed_suspects.c.fingerprint == suspect.fingerprint
+    headlines = select(feed_suspects.c.headline).where(alike).distinct().limit(WALL_HEADLINES)
+    if len(db.execute(headlines).all()) < WALL_HEADLINES:
+        return False
+    held = (
+        select(ledger.c.pk)
+        .join(feed_suspects, feed_suspects.c.document_pk == ledger.c.document_pk)
+        .join(versions, versions.c.pk == ledger.c.held_pk)
+        .where(alike, versions.c.sha256 == feed_suspects.c.sha256, ledger.c.claimed_by.is_(None))
+    )
+    for entry_pk in db.scalars(held).all():
+        withdraw(db, entry_pk, REASON)
+        counted = (tasks.c.entry_pk == entry_pk, tasks.c.outcome.is_not(None))
+        db.execute(update(tasks).where(*counted).values(outcome="quarantined"))
+    return True

@@ -1,0 +1,73 @@
+"""What the routes share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import ClassVar, TypeVar
+
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from harvester.crawling.run.lifecycle import Run
+from harvester.items import Checkpoint, Failed, ListedDocument, Skipped
+from harvester.sources.govinfo.answers import Trouble, trouble_with
+from harvester.sources.govinfo.committees import Committee
+from harvester.sources.govinfo.listings import Entry, ShapeError
+from harvester.sources.govinfo.packages import listed_package
+from harvester.sources.govinfo.selection import Selection
+
+T = TypeVar("T")
+Item = ListedDocument | Checkpoint
+
+# Enters the packages yielded so far, so that their download need not wait for later listings.
+_NOW = Checkpoint(lambda db: None)
+
+
+async def ask(run: Run, url: str, parse: Callable[[Response], T]) -> T:
+    """Fetch a listing and read it, or raise Trouble."""
+    run.refuse_if_stopping()
+    outcome: Response | Exception
+    try:
+        outcome = await run.crawler.engine.download_async(Request(url, NO_CALLBACK, dont_filter=True))
+    except (Failed, Skipped, IgnoreRequest) as error:
+        outcome = error
+    if trouble := trouble_with(url, outcome):
+        raise trouble
+    assert isinstance(outcome, Response)
+    try:
+        return parse(outcome)
+    except ShapeError as error:
+        raise Trouble("refused", url, f"It has changed shape: {error}.") from None
+
+
+class Route(ABC):
+    name: ClassVar[str]
+
+    def __init__(self, run: Run, base_url: str, selection: Selection) -> None:
+        self.run = run
+        self.base_url = base_url
+        self.selection = selection
+
+    @abstractmethod
+    def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
+        """Yield the packages of the waiting committees, and strike off each that it could read.
+
+        Raises Trouble when this way in is shut.
+        """
+
+    def listed(self, committee: Committee, entries: Iterable[Entry]) -> Iterator[Item]:
+        firsts: dict[str, Entry] = {}
+        for entry in entries:
+            firsts.setdefault(entry.package, entry)
+        yield from (listed_package(self.base_url, entry, [committee.key]) for entry in firsts.values())
+        if firsts:
+            yield _NOW
+
+    def report_lost(self, troubles: Iterable[Trouble]) -> None:
+        for trouble in troubles:
+            if trouble.kind != "absent":
+                self.run.alarm(f"The listing {trouble.url} was lost. {trouble.reason}")
+
+    def report_unread(self, committee: Committee, first: Trouble) -> None:
+        self.run.alarm(f"Every listing of {committee.key} failed on the {self.name} route, such as {first}")
