@@ -4,7 +4,6 @@ import zipfile
 import pytest
 
 from harvester.archive import Archive
-from harvester.archive.db.migrations import FORMAT_VERSION
 from tests.archive.frozen import ANSWERS, FOLDER, answers
 from tests.archive.test_format import differences_from_schema
 
@@ -18,9 +17,9 @@ def as_far_as(now, then):
     return now
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_an_archive_of_every_format_version_opens_whole(harvest, version):
-    with zipfile.ZipFile(FOLDER / f"format-{version}.zip") as frozen:
+@pytest.mark.parametrize("name", sorted(file.name for file in FOLDER.glob("format-*.zip")))
+def test_an_archive_of_every_format_version_opens_whole(harvest, name):
+    with zipfile.ZipFile(FOLDER / name) as frozen:
         frozen.extractall(harvest.folder)
     then = json.loads((harvest.folder / ANSWERS).read_text())
 

@@ -30,7 +30,7 @@ def contradictions(db: Db) -> Iterator[Finding]:
         ),
         "It has no entry in the ledger.": and_(is_root, ~entries.exists()),
         "Its entry in the ledger names a version that is gone.": entries.where(
-            or_(*(_dangles(pointer) for pointer in ledger.c["held_pk", "doubted_pk", "reread_pk"]))
+            or_(*(_dangles(pointer) for pointer in ledger.c["held_pk", "troubled_pk", "reread_pk"]))
         ).exists(),
     }
     for fault, condition in faults.items():

@@ -28,7 +28,7 @@ _TO_SEEK = and_(
 # An ordinary fetch stores a quarantined file again.
 _TO_RETRY = and_(
     _IS_LOST,
-    versions.c.pk == ledger.c.doubted_pk,
+    versions.c.pk == ledger.c.troubled_pk,
     ledger.c.held_pk.is_(None),
     ledger.c.trouble == "quarantined",
 )

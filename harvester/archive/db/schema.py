@@ -135,6 +135,11 @@ versions = Table(
     Column("fetched_at", Name, nullable=False),
     Column("captured_at", Name, nullable=False),
     Column("metadata", JSON, nullable=False),
+    # Of the response that brought it, if one did. The headers are pairs of name and value.
+    Column("http_status", Integer),
+    Column("http_headers", JSON, nullable=False, default=[]),
+    # The format version at the time when its text was last extracted.
+    Column("read_in_format", Integer, nullable=False),
 )
 
 version_members = Table(
@@ -158,15 +163,17 @@ ledger = Table(
     Column("scope", Name, nullable=False),
     Column("need", Name),
     Column("claimed_by", Key),
+    # Counts the moves that outrank a running job. See `ledger.transitions`.
+    Column("revision", Integer, nullable=False, default=0),
     Column("attempts", Integer, nullable=False, default=0),
     Column("given_up", Boolean, nullable=False, default=False),
     Column("tried_at", Double),
     # How the last attempt ended, if not well.
     Column("trouble", Name),
     Column("reason", Text),
-    # Rows of `versions`: the good one that it gave, a doubtful one since, and one to read again.
+    # Rows of `versions`: the good one that it gave, a quarantined or failed one since, and one to read again.
     Column("held_pk", Key),
-    Column("doubted_pk", Key),
+    Column("troubled_pk", Key),
     Column("reread_pk", Key),
     Column("host", Name, nullable=False),
     Column("url", Text, nullable=False),
@@ -176,6 +183,8 @@ ledger = Table(
     Column("etag", Text),
     Column("last_modified", Text),
     Column("details", JSON, nullable=False),
+    # What the download needs besides its address, such as the Referer and other headers. It holds no secret.
+    Column("request", JSON, nullable=False, default={}),
     UniqueConstraint("document_pk", "captured_at"),
     _partial("ix_ledger_unfinished", "scope", where="need IS NOT NULL"),
     _partial("ix_ledger_claimed", "claimed_by", where="claimed_by IS NOT NULL"),
@@ -223,7 +232,7 @@ tasks = Table(
     sqlite_with_rowid=False,
 )
 
-# When each host may next be asked, for all processes. Times are seconds since the epoch.
+# When each host may get its next request, for all processes. Times are seconds since the epoch.
 hosts = Table(
     "hosts",
     tables,

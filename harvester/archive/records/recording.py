@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from extractors.model import Document
 from harvester.archive.audit import damage
 from harvester.archive.db.catalog import AnyRow, Db, catalog_of
+from harvester.archive.db.migrations import FORMAT_VERSION
 from harvester.archive.db.schema import ledger as ledger_table
 from harvester.archive.db.schema import version_members, versions
 from harvester.archive.ledger import entries
@@ -32,7 +33,7 @@ _ALL_WELL = {
     "given_up": False,
     "trouble": None,
     "reason": None,
-    "doubted_pk": None,
+    "troubled_pk": None,
 }
 
 
@@ -123,9 +124,9 @@ class Recording:
                 return outcome, {}
             return outcome, changes | self._after_reread(db)
         if capture and self._document:
-            changes["doubted_pk"] = self._keep_version(db, kept, capture, None)
+            changes["troubled_pk"] = self._keep_version(db, kept, capture, None)
             if not good:
-                self._show(db, capture, changes["doubted_pk"], None, added=True)
+                self._show(db, capture, changes["troubled_pk"], None, added=True)
         elif not kept:
             contents.show_trouble(db, entry.document_pk, verdict.status, str(verdict))
         if entry.action == "reread":
@@ -149,6 +150,7 @@ class Recording:
             "reason": self._document.reason,
             "fingerprint": self._job.fingerprint or capture.digest.sha256,
             "type_claims": asdict(self._document.claims),
+            "read_in_format": FORMAT_VERSION,
         }
         # The same doubtful bytes, fetched again, are one capture and not many.
         same = (each.pk for each in kept if each.number is None and each.sha256 == capture.digest.sha256)
@@ -187,7 +189,7 @@ def withdraw(db: Db, entry_pk: int, reason: str) -> None:
     prints.withdraw(db, entry.document_pk)
     good = [version for version in db.execute(_VERSIONS, {"document": entry.document_pk}) if version.number]
     older = max(good, key=lambda version: (version.captured_at, version.number)).pk if good else None
-    changes = {"trouble": "quarantined", "reason": reason, "doubted_pk": entry.held_pk, "held_pk": older}
+    changes = {"trouble": "quarantined", "reason": reason, "troubled_pk": entry.held_pk, "held_pk": older}
     changes |= {
         "need": "reread" if older else "fetch",
         "reread_pk": older,

@@ -88,7 +88,7 @@ def _matters(selection: Selection) -> Subquery:
         select(documents.c.id, ledger.c.trouble.label("status"), *ledger.c["reason", "host", "url"])
         .add_columns(*ledger.c["attempts", "given_up"], *versions.c["sha256", "type_claims"])
         .add_columns(false().label("is_member"), ledger.c.pk)
-        .select_from(ledger.join(documents).outerjoin(versions, versions.c.pk == ledger.c.doubted_pk))
+        .select_from(ledger.join(documents).outerjoin(versions, versions.c.pk == ledger.c.troubled_pk))
         .where(chosen, ledger.c.trouble.in_(statuses))
     )
     members = (
@@ -115,7 +115,7 @@ def release(db: Db, matter: Matter) -> int:
     if matter.status != "quarantined" or matter.sha256 is None:
         raise UsageError(f"{matter.id} is not in quarantine, so it cannot be released. Retry or reject it.")
     entry = _entry(db, matter.entry_pk)
-    reread = {"need": "reread", "reread_pk": None if matter.is_member else entry.doubted_pk}
+    reread = {"need": "reread", "reread_pk": None if matter.is_member else entry.troubled_pk}
     return _decide(db, "release", matter, reread, ("pending", None))
 
 

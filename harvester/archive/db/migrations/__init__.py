@@ -1,6 +1,7 @@
 """Format versions. Each is an Alembic revision in `versions`, named by its number."""
 
-import logging
+import sys
+from collections.abc import Callable
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -11,9 +12,7 @@ from sqlalchemy import inspect, text
 from harvester.archive.db.catalog import Catalog, Db
 from harvester.errors import HarvesterError
 
-logger = logging.getLogger(__name__)
-
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def format_version(db: Db) -> int:
@@ -30,15 +29,31 @@ def bring_up_to_date(catalog: Catalog) -> None:
     with catalog.migrate() as db:
         # Another process may have done the work while this one waited for its turn.
         found = _checked_version(db)
-        if is_older := 0 < found < FORMAT_VERSION:
-            catalog.back_up(f"format-{found}")
-        _upgrade(db)
-    if is_older:
-        logger.warning(
-            "The archive now has format version %d. Its old catalog is kept as the backup format-%d.",
-            FORMAT_VERSION,
-            found,
-        )
+        if found in (0, FORMAT_VERSION):
+            _upgrade(db, report=lambda progress: None)
+            return
+        _refuse_if_crawling(catalog, db)
+        _report(f"Migrating the archive from format version {found}. First its catalog is backed up.")
+        catalog.back_up(f"format-{found}")
+        _upgrade(db, _report)
+        _report("Checking and saving the result")
+    _report(
+        f"The archive now has format version {FORMAT_VERSION}. "
+        f"Its old catalog is kept as the backup format-{found}."
+    )
+
+
+def _report(progress: str) -> None:
+    print(progress, file=sys.stderr, flush=True)
+
+
+def _refuse_if_crawling(catalog: Catalog, db: Db) -> None:
+    for run_pk in db.scalars(text("SELECT pk FROM runs WHERE state = 'running'")).all():
+        if catalog.run_is_alive(db, run_pk):
+            raise HarvesterError(
+                f"This archive must be migrated, but an older Harvester is still crawling it (run {run_pk}). "
+                "Let that end or stop it, and run the command again. Nothing was changed."
+            )
 
 
 def _checked_version(db: Db) -> int:
@@ -51,14 +66,14 @@ def _checked_version(db: Db) -> int:
     return found
 
 
-def _upgrade(db: Db) -> None:
+def _upgrade(db: Db, report: Callable[[str], None]) -> None:
     from alembic import command
     from alembic.config import Config
 
     # Alembic reads only real folders, and under Scrapyd this package is inside a zipped egg.
     with TemporaryDirectory() as folder:
         _copy_scripts(files(__name__), Path(folder))
-        config = Config(attributes={"connection": db})
+        config = Config(attributes={"connection": db, "report": report})
         config.set_main_option("script_location", folder.replace("%", "%%"))
         command.upgrade(config, "head")
 
