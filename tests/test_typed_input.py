@@ -10,12 +10,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scrapy.http import Headers
 
+from extractors.text.dates import parse_date
 from harvester import values
 from harvester.archive import Archive
 from harvester.archive.search.query import parse_query, searchable_form
 from harvester.config import load_config
 from harvester.crawling.arguments import COMMON, parse_arguments
-from harvester.crawling.columns import iso_date
 from harvester.crawling.frontier.listings import tidy_key
 from harvester.crawling.http import headers
 from harvester.crawling.http.addresses import without_credentials
@@ -58,12 +58,12 @@ def test_sizes_are_exact(hundredths, unit):
     st.sampled_from(["%Y-%m-%d", "%Y/%m/%d 12:30", "%d.%m.%Y", "%B %d, %Y", "%d %b %Y", "%Y%m%d"]),
 )
 def test_a_date_in_a_sheet_is_read_in_any_certain_form(day, form):
-    assert iso_date(day.strftime(form)) == day.isoformat()
+    assert parse_date(day.strftime(form)) == day.isoformat()
 
 
 @given(st.dates(date(1000, 1, 1), date(2999, 12, 31)), st.sampled_from(["%d/%m/%Y", "%m/%d/%Y"]))
 def test_a_date_that_may_be_read_two_ways_is_never_guessed(day, form):
-    assert iso_date(day.strftime(form)) in (day.isoformat(), str(day.year))
+    assert parse_date(day.strftime(form)) in (day.isoformat(), str(day.year))
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,8 @@ import json
 from typing import Any
 
 from extractors.feeds import bodies
-from extractors.feeds.dates import parse_date
 from extractors.feeds.links import resolve
-from extractors.feeds.model import Entry, Feed, FeedError
+from extractors.feeds.model import Entry, Feed, FeedError, publication_time
 from extractors.text.cleaning import clean_text
 
 
@@ -38,7 +37,7 @@ def _entry(item: dict[str, Any], feed_author: str | None, url: str) -> Entry:
         link=link,
         title=bodies.one_line(_string(item, "title")),
         author=_author(item) or feed_author,
-        published=parse_date(written),
+        published=publication_time(written),
         published_as_written=written,
         html=markup,
         text=bodies.as_text(markup),

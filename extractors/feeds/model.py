@@ -1,9 +1,11 @@
 """The plain data that reading a feed gives."""
 
+import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from extractors.errors import ExtractionError
+from extractors.text.dates import parse_moment
 
 
 class FeedError(ExtractionError):
@@ -55,3 +57,19 @@ class Subscription:
     home_page: str | None = None
     # The address that led to it, such as its site's.
     moved_from: str | None = None
+
+
+def publication_time(written: str | None) -> datetime | None:
+    """In UTC, which a date with no zone is taken to be in. None unless it states a plausible year."""
+    text = (written or "").strip()
+    if re.fullmatch("1[0-9]{9}", text):
+        return datetime.fromtimestamp(int(text), UTC)
+    if re.fullmatch(r"[0-9]{4}(-[0-9]{2})?", text):
+        # A month or a year stands for its first day.
+        text = f"{text}-01-01"[:10]
+    moment = parse_moment(text)
+    if moment is None or not 1000 < moment.year < 3000:
+        return None
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    # Publishing programs write the start of 1970 for an entry that has no date.
+    return moment if moment.timestamp() else None

@@ -8,9 +8,8 @@ from typing import Any
 import feedparser
 
 from extractors.feeds import bodies
-from extractors.feeds.dates import parse_date
 from extractors.feeds.links import resolve, without_redirector
-from extractors.feeds.model import Attachment, Entry, Feed, FeedError
+from extractors.feeds.model import Attachment, Entry, Feed, FeedError, publication_time
 from extractors.text.cleaning import clean_text
 
 _END_OF_FEED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.I)
@@ -72,7 +71,7 @@ def _entry(item: Any, url: str, *, is_atom: bool) -> Entry:
         link=link,
         title=_title(item),
         author=", ".join(dict.fromkeys(filter(None, names))) or _line(item, "author"),
-        published=parse_date(written),
+        published=publication_time(written),
         published_as_written=written,
         html=markup,
         text=bodies.as_text(markup),

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime
 from urllib.parse import urljoin
 
 from extractors.errors import UnsupportedError
 from extractors.model import Content, Member, Page
 from extractors.options import ReadOptions
+from extractors.text.dates import parse_moment
 
 # What a file says of itself: title, author, created, modified and the like.
 Facts = Mapping[str, str | None]
 
-_WRITTEN_DATES = ("%B %d, %Y", "%d %B %Y", "%Y/%m/%d")
 _ADDRESS = re.compile(r"""https?://[^\s<>"]+""")
 _OUTGOING = re.compile(r"(?:https?|ftp)://\S|mailto:\S", re.I)
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_][\w-]+)?", re.I | re.A)
@@ -78,26 +76,13 @@ def iso_time(text: str) -> str | None:
     """ISO 8601, no more precise than what was given."""
     if not text or _PARTIAL_DATE.fullmatch(text):
         return text or None
-    moment = _parse_time(text)
+    moment = parse_moment(text)
     # Office writes its epoch, 1601, for "never".
     if moment is None or moment.year <= 1601:
         return None
     if ":" not in text and "T" not in text:
         return moment.date().isoformat()
     return moment.isoformat(timespec="seconds").replace("+00:00", "Z")
-
-
-def _parse_time(text: str) -> datetime | None:
-    with suppress(ValueError):
-        return datetime.fromisoformat(text)
-    from email.utils import parsedate_to_datetime
-
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(text)
-    for pattern in _WRITTEN_DATES:
-        with suppress(ValueError):
-            return datetime.strptime(text, pattern)
-    return None
 
 
 def _one_line(text: str | None) -> str | None:

@@ -3,20 +3,8 @@
 import re
 from datetime import date
 
-MONTHS = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-]
+from extractors.text.dates import MONTHS
+
 _MONTH = "|".join(MONTHS)
 _DASH = r"[-‐‑‒–—−]"
 _DASHES = re.compile(rf"\s*{_DASH}\s*")

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from extractors.usreports.dockets import MONTHS, first_day
+from extractors.text.dates import MONTHS
+from extractors.usreports.dockets import first_day
 from extractors.usreports.model import MISSING
 
 _MONTHS = {month[:3]: month for month in MONTHS}

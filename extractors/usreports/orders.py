@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from extractors.usreports.dockets import DOCKET, MONTHS, find_dockets
+from extractors.text.dates import MONTHS
+from extractors.usreports.dockets import DOCKET, find_dockets
 from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward, unwrap

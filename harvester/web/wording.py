@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from extractors.text.dates import MONTHS
 from extractors.types import mimes
-from extractors.usreports.dockets import MONTHS
 from harvester.archive.review.decisions import Decision
 from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp

@@ -5,7 +5,8 @@ import socket
 
 import pytest
 
-from harvester.crawling.columns import iso_date
+from extractors.sheets import Row
+from harvester.crawling.columns import described_by
 from harvester.demo.pdf import build_pdf
 from tests.sites.server import Reply, Site
 
@@ -117,4 +118,4 @@ def test_the_last_host_of_a_sorted_list_is_entered_early_and_no_line_is_lost(har
     ],
 )
 def test_a_date_column_gives_what_is_certain(written, certain):
-    assert iso_date(written) == certain
+    assert described_by(Row(1, {"date": written}, {}))["date"] == certain

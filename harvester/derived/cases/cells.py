@@ -1,19 +1,15 @@
 """Undoes what a spreadsheet does to cells that nobody edited."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import date, timedelta
+from collections.abc import Iterable
 
-from extractors.usreports.dockets import MONTHS
+from extractors.text.dates import MONTHS, ORDERS, parse_date, spreadsheet_date
 
 _MONTH_NAMES = [month[:3].lower() for month in MONTHS]
-_TIME = re.compile(r"[ T]\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?$", re.I)
 _DOCKET_LIKE_DATE = re.compile(r"\d\d-\d{1,4}")
 _DATE_LIKE = re.compile(
     rf"\d+([-/.])\d+\1\d+.*|[\d\s./-]*(?:{'|'.join(_MONTH_NAMES)})[a-z]*[\d\s.,/-]*|\d{{5,7}}", re.I
 )
-_SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 class DateStyle:
@@ -21,7 +17,7 @@ class DateStyle:
 
     def __init__(self, cells: Iterable[str]) -> None:
         readings = (_readings(cell) for cell in set(cells))
-        self._orders = {order for each in readings if len(each) == 1 for order in each} & {"dmy", "mdy"}
+        self._orders = {order for each in readings if len(each) == 1 for order in each}
 
     def restore(self, cell: str, written: str) -> str:
         """The cell's date in ISO 8601. `written` is what the cell held when we wrote it."""
@@ -59,29 +55,6 @@ def restore_text(cell: str, written: str) -> str:
 
 
 def _readings(cell: str) -> dict[str, str]:
-    found = {}
-    for order, year, month, day in _orders(_TIME.sub("", cell)):
-        with suppress(ValueError, OverflowError):
-            if year < 100:
-                year += 2000 if 2000 + year <= date.today().year else 1900
-            found[order] = date(year, month, day).isoformat()
-    return found
-
-
-def _orders(cell: str) -> Iterator[tuple[str, int, int, int]]:
-    if re.fullmatch(r"[0-9]{5}", cell):
-        day = _SPREADSHEET_EPOCH + timedelta(int(cell))
-        yield "serial", day.year, day.month, day.day
-    figures = [int(figure) for figure in re.findall(r"[0-9]{1,9}", cell)]
-    months = [
-        _MONTH_NAMES.index(word[:3]) + 1
-        for word in re.findall("[a-z]+", cell.lower())
-        if word[:3] in _MONTH_NAMES
-    ]
-    if len(figures) == 2 and months:
-        yield "named", figures[1], months[0], figures[0]
-    elif len(figures) == 3 and figures[0] > 999:
-        yield "iso", figures[0], figures[1], figures[2]
-    elif len(figures) == 3:
-        yield "mdy", figures[2], figures[0], figures[1]
-        yield "dmy", figures[2], figures[1], figures[0]
+    """The day that the cell names in each order in which it names one."""
+    days = {order: spreadsheet_date(cell) or parse_date(cell, order, short_years=True) for order in ORDERS}
+    return {order: day for order, day in days.items() if day and len(day) == len("1991-10-15")}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from html import escape
 
-from extractors.usreports.dockets import MONTHS
+from extractors.text.dates import MONTHS
 from extractors.usreports.model import Case
 from harvester.derived.cases.edition import Edition, Print
 from harvester.derived.cases.markup import anchor

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from extractors.text.dates import MONTHS
 from extractors.usreports.citations import typed_citation
-from extractors.usreports.dockets import MONTHS, normal_docket
+from extractors.usreports.dockets import normal_docket
 from extractors.usreports.names import name_words
 
 _DASH = "[-‐‑‒–—−]"

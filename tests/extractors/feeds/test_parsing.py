@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.feeds.dates import parse_date
-from extractors.feeds.model import Attachment, FeedError
+from extractors.feeds.model import Attachment, FeedError, publication_time
 from extractors.feeds.parsing import WebPageError, parse_feed
 from extractors.feeds.targets import sight
 from tests.support import json_lines
@@ -191,7 +190,7 @@ def test_one_impossible_character_costs_no_entry():
         ("Fri, 03 Feb 2023 12:20:16 EST", (2023, 2, 3, 17, 20, 16)),
         ("2020/1/10 4:33:00", (2020, 1, 10, 4, 33)),
         ("2024-03-08", (2024, 3, 8)),
-        ("Tuesday, January 2, 2024 - 10:00", (2024, 1, 2)),
+        ("Tuesday, January 2, 2024 - 10:00", (2024, 1, 2, 10)),
         ("1704189600", (2024, 1, 2, 10)),
         ("Thu, 01 Jan 1970 00:00:00 +0000", None),
         ("2024-13-45", None),
@@ -201,12 +200,12 @@ def test_one_impossible_character_costs_no_entry():
     ],
 )
 def test_dates(written, expected):
-    assert parse_date(written) == (expected and datetime(*expected, tzinfo=UTC))
+    assert publication_time(written) == (expected and datetime(*expected, tzinfo=UTC))
 
 
 @given(st.text("0123456789-/:.TZ+ ,JanWed", max_size=30))
 def test_any_date_is_read_or_left(written):
-    date = parse_date(written)
+    date = publication_time(written)
     assert date is None or date.tzinfo == UTC
 
 
