@@ -172,8 +172,8 @@ class Job:
     document: Document | None = None
     # By record id.
     descriptions: dict[str, Description] = field(default_factory=dict)
-    # Further writes for the document's transaction, made when it becomes current. Each gets its primary key.
-    attachments: list[Callable[["Db", int], object]] = field(default_factory=list)
+    # By the name of a derivation: what it is to write once the document becomes current.
+    derived: dict[str, Any] = field(default_factory=dict)
     verdict: Verdict | None = None
     # Set once it is recorded. The document's own record comes first, and then its members'.
     outcome: Outcome | None = None

@@ -13,6 +13,7 @@ ITEM_PIPELINES = {
     "pipelines.verify.Verify": 300,
     "pipelines.extract.Extract": 400,
     "pipelines.describe.Describe": 500,
+    "pipelines.derive.Derive": 550,
     "pipelines.record.Record": 600,
 }
 SPIDER_MIDDLEWARES = {

@@ -5,12 +5,14 @@ from typing import Any
 
 import click
 
-from harvester.archive import Archive
-from harvester.archive.records.filters import HELP, PARSERS, Filters
+from harvester.archive import Archive, derivations
+from harvester.archive.db.catalog import Db
+from harvester.archive.records.filters import HELP, PARSERS, SUBJECT_FILTERS, Filters
 from harvester.cli._options import Command
 from harvester.config import load_config
 
 _SINGLE = {"since": "DATE", "until": "DATE", "added_since": "WHEN", "min_pages": "N", "min_quality": "SCORE"}
+_SINGLE |= {name: name.upper() for name in SUBJECT_FILTERS}
 
 archive_flag = click.option(
     "--archive", "folder", metavar="DIR", help="The archive's folder.  [default: ./archive]"
@@ -27,6 +29,11 @@ def archive_option(command: Command) -> Command:
             return command(archive=archive, **others)
 
     return with_archive
+
+
+def warn_if_outdated(db: Db, filters: Filters | None = None, derivation: str | None = None) -> None:
+    for notice in derivations.outdated_notices(db, filters, derivation):
+        click.echo(notice, err=True)
 
 
 def filter_options(command: Command) -> Command:

@@ -1,22 +1,22 @@
 """`harvester review`."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from functools import wraps
-from typing import Any
+from typing import Any, Literal
 
 import click
 
 from harvester import values
-from harvester.archive import Archive
+from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
+from harvester.archive.derivations import Derivation, Flag
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import decisions, queue
 from harvester.archive.review.queue import Matter, Selection
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import Command, Parsed, json_option
 from harvester.cli._output import print_json, print_table
-from harvester.derived.cases.store import lookup, prints
 from harvester.errors import UsageError
 from harvester.plural import counted
 
@@ -51,10 +51,10 @@ _all_option = click.option("--all", "everything", is_flag=True, help="Act on all
 def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> None:
     """List failed and quarantined documents, grouped by reason and host; and flagged cases."""
     with archive.catalog.read() as db:
-        doubts = _doubted_cases(db, selection)
+        flags = {one.review_heading: _flags(db, one, selection) for one in derivations.registry()}
         if as_json:
             print_json(map(_as_dict, queue.matters(db, selection)))
-            print_json(dict(zip(("id", "status", "reason"), doubt, strict=True)) for doubt in doubts)
+            print_json(asdict(flag) for found in flags.values() for flag in found)
             return
         if not (groups := queue.groups(db, selection)):
             click.echo("No document has failed or is in quarantine.")
@@ -63,7 +63,8 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
             print_table(["Id", "Status", "Attempts", "Reason"], rows)
         else:
             print_groups(groups)
-    print_table(["Id", "Status", "Reason"], doubts, "Cases to proofread")
+    for heading, found in flags.items():
+        print_table(["Id", "Status", "Reason"], map(astuple, found), heading)
 
 
 @command.command()
@@ -75,11 +76,8 @@ def release(archive: Archive, selection: Selection, everything: bool) -> None:
     By id, also accept flagged cases as right, or volumes that could not be split as they are.
     """
     _refuse_empty(selection, everything)
-    if _keep_whole(archive, set(selection.ids)):
-        click.echo(f"Volumes kept whole, without cases: {len(set(selection.ids)):,}.")
-        return
-    if _decide_cases(archive, selection, lambda db, case_id: lookup.correct(db, case_id, {"flags": ""})):
-        click.echo(f"Cases cleared of their flags: {len(selection.ids):,}.")
+    if settled := _settle_flags(archive, "release", selection):
+        click.echo(settled)
         return
     if not selection.ids:
         selection = replace(selection, filters=replace(selection.filters, status=("quarantined",)))
@@ -92,8 +90,8 @@ def release(archive: Archive, selection: Selection, everything: bool) -> None:
 def reject(archive: Archive, selection: Selection, everything: bool) -> None:
     """Keep documents out of the collection, and fetch them no more; or remove flagged cases, by id."""
     _refuse_empty(selection, everything)
-    if _decide_cases(archive, selection, lookup.remove):
-        click.echo(f"Cases removed: {len(selection.ids):,}.")
+    if settled := _settle_flags(archive, "reject", selection):
+        click.echo(settled)
         return
     click.echo(f"Rejected {_decide(archive, selection, queue.reject)}.")
 
@@ -172,35 +170,24 @@ def _decide(archive: Archive, selection: Selection, decide: Callable[[Db, Matter
     return counted(len(matters), "document")
 
 
-def _doubted_cases(db: Db, selection: Selection) -> list[tuple[str, str, str]]:
+def _flags(db: Db, derivation: Derivation, selection: Selection) -> list[Flag]:
     if selection.host is not None:
         return []
-    return [
-        (name, status, reason)
-        for name, status, reason in lookup.doubts(db, selection.filters)
-        if name in (selection.ids or [name]) and (selection.reason or "").lower() in reason.lower()
-    ]
+    words = (selection.reason or "").lower()
+    found = [flag for flag in derivation.flags(db, selection.filters) if words in flag.reason.lower()]
+    return [flag for flag in found if flag.id in selection.ids] if selection.ids else found
 
 
-def _decide_cases(archive: Archive, selection: Selection, decide: Callable[[Db, str], object]) -> bool:
-    """False unless the selection names flagged cases, and nothing else."""
-    with archive.catalog.write() as db:
-        found = [lookup.get(db, name) for name in selection.ids]
-        if not found or not all(held and held.case.flags for held in found):
-            return False
-        for name in dict.fromkeys(selection.ids):
-            decide(db, name)
-    return True
-
-
-def _keep_whole(archive: Archive, ids: set[str]) -> bool:
-    """False unless these are volumes that could not be split, and nothing else."""
-    with archive.catalog.write() as db:
-        if not ids or ids - dict(prints.problems(db, Filters())).keys():
-            return False
-        for name in sorted(ids):
-            prints.keep_whole(db, name)
-    return True
+def _settle_flags(
+    archive: Archive, verdict: Literal["release", "reject"], selection: Selection
+) -> str | None:
+    """None unless the selection names flags of one derivation, and nothing else."""
+    if ids := list(dict.fromkeys(selection.ids)):
+        with archive.catalog.write() as db:
+            for derivation in derivations.registry():
+                if settled := derivation.settle(db, verdict, ids):
+                    return settled
+    return None
 
 
 def _as_dict(matter: Matter) -> dict[str, Any]:

@@ -1,18 +1,18 @@
 """`harvester search`."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
 
 import click
 
-from harvester.archive import Archive
+from harvester.archive import Archive, derivations
+from harvester.archive.db.catalog import Db
+from harvester.archive.derivations import Match
 from harvester.archive.records.filters import Filters
 from harvester.archive.search.hits import Hit, search
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json
-from harvester.derived.cases.store import lookup
-from harvester.derived.cases.store.lookup import HeldCase
 
 
 @click.command()
@@ -32,56 +32,38 @@ def command(archive: Archive, filters: Filters, query: tuple[str, ...], limit: i
     """
     typed = " ".join(query)
     with archive.catalog.read() as db:
+        warn_if_outdated(db, filters)
         hits = search(db, typed, filters, limit=limit)
-        # Cases come first, but leave half the room to pages.
-        found = lookup.search(db, typed, filters, limit=limit - min(len(hits), limit // 2))
-        hits = hits[: limit - len(found)]
+        # What is derived comes first, but leaves half the room to pages.
+        room = limit - min(len(hits), limit // 2)
+        matches = [one for each in derivations.registry() for one in each.search(db, typed, filters, room)]
+        matches = matches[:room]
+        hits = hits[: limit - len(matches)]
         if as_json:
-            print_json([*map(_case_as_hit, found), *map(asdict, hits)])
+            print_json([*(match.fields for match in matches), *map(asdict, hits)])
             return
-        for held in found:
-            _print_case(held)
+        for match in matches:
+            _print_match(match)
         for hit in hits:
-            print_hit(hit, lookup.opinion_at(db, hit.id, hit.page))
-    if not hits and not found:
+            print_hit(hit, _parts_at(db, hit))
+    if not hits and not matches:
         click.echo("Nothing was found. Try fewer words, or fewer filters.", err=True)
 
 
-def _case_as_hit(held: HeldCase) -> dict[str, Any]:
-    """The hit of its first page, with the case's own fields after it."""
-    case = held.case
-    columns = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags")
-    return {
-        "id": held.document_id,
-        "source": held.source,
-        "title": case.title,
-        "date": case.decided or None,
-        "page": held.pdf_page,
-        "label": str(case.first_page),
-        "snippet": case.caption,
-        "highlights": [],
-        "case_id": case.id,
-        **{name: getattr(case, name) for name in columns},
-    }
+def _parts_at(db: Db, hit: Hit) -> list[str]:
+    return [part for each in derivations.registry() if (part := each.part_at(db, hit.id, hit.page))]
 
 
-def _print_case(held: HeldCase) -> None:
-    case = held.case
-    click.echo(f"{click.style(case.title, bold=True)}, {case.citation}")
-    click.secho(
-        f"  {case.id} in {held.document_id}{f', page {held.pdf_page}' * bool(held.pdf_page)}", dim=True
-    )
-    facts: list[str] = ["order" if case.kind == "TABLE" else case.kind]
-    facts += [f"No. {'; '.join([case.docket, *case.other_dockets])}"] * bool(case.docket)
-    facts += [f"decided {case.decided}"] * bool(case.decided)
-    click.echo(f"  {', '.join(facts)}{''.join(f'; to check: {flag}' for flag in case.flags)}\n")
+def _print_match(match: Match) -> None:
+    click.echo(f"{click.style(match.title, bold=True)}, {match.citation}")
+    click.secho(f"  {match.place}", dim=True)
+    click.echo(f"  {match.summary}\n")
 
 
-def print_hit(hit: Hit, within: HeldCase | None = None) -> None:
+def print_hit(hit: Hit, parts: Iterable[str] = ()) -> None:
     printed = f" (printed as {hit.label})" if hit.label and hit.label != str(hit.page) else ""
     click.echo(f"{click.style(hit.title or hit.id, bold=True)}, page {hit.page}{printed}")
-    case = f", in {within.case.title}, {within.case.citation}" if within else ""
-    click.secho(f"  {hit.id}{case}", dim=True)
+    click.secho(f"  {', in '.join([hit.id, *parts])}", dim=True)
     snippet = hit.snippet
     for start, end in reversed(hit.highlights):
         snippet = snippet[:start] + click.style(snippet[start:end], fg="yellow", bold=True) + snippet[end:]

@@ -9,7 +9,7 @@ from harvester import values
 from harvester.archive import Archive
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
-from harvester.cli._archive import archive_option
+from harvester.cli._archive import archive_option, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.derived.cases.corrections import FIELDS, typed_form
@@ -30,6 +30,7 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
     """Show a record, with its versions and members; or a case, with its text."""
     with archive.catalog.read() as db:
         if held := lookup.get(db, record_id):
+            warn_if_outdated(db, derivation="cases")
             _print_case(db, held, numbers, as_json)
             return
         record = _find(db, record_id, with_pages=as_json or bool(numbers))

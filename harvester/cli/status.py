@@ -8,17 +8,16 @@ from typing import Any
 import click
 
 from harvester import values
-from harvester.archive import Archive
+from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import runs
 from harvester.archive.records import totals
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import queue
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.cli.review import print_groups
-from harvester.derived.cases.store import lookup
 from harvester.errors import Exit
 from harvester.summary import pace_lines, problems_of_runs, readable_size, summary_line
 
@@ -52,7 +51,8 @@ def command(
             "runs": [_run(db, run) for run in runs.latest(db, _RUNS, filters.source)],
             "review": [asdict(group) for group in groups],
         }
-        doubts = lookup.count(db, filters, only_flagged=True)
+        flags = derivations.count_flags(db, filters)
+        warn_if_outdated(db, filters)
         if quality:
             poorest = [asdict(page) for page in totals.poorest_pages(db, filters, _PAGES)]
             status["quality"] = asdict(totals.quality_spread(db, filters)) | {"poorest": poorest}
@@ -63,8 +63,9 @@ def command(
         # Originals in a store elsewhere do not fill this disk.
         _print_runs(status["runs"], None if archive.config["HARVESTER_STORE_URL"] else status["free_bytes"])
         print_groups(groups[:_GROUPS], "Awaiting review (`harvester review list` has all)")
-        if doubts:
-            click.echo(f"\nFlagged cases: {doubts:,} (`harvester review list` has them).")
+        for heading, count in flags.items():
+            if count:
+                click.echo(f"\n{heading}: {count:,} (`harvester review list` has them).")
         if quality:
             _print_quality(status["quality"])
         if checks:

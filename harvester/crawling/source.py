@@ -44,4 +44,4 @@ class Source:
         return usual
 
     async def describe(self, job: Job, run: "Run") -> None:
-        """Having `job.document`, add to `job.descriptions` and `job.attachments`."""
+        """Having `job.document`, add to `job.descriptions`."""

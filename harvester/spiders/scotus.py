@@ -1,26 +1,18 @@
 """The U.S. Reports, from the Supreme Court's site."""
 
-import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator
-from dataclasses import replace
 from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from scrapy import Request
 from scrapy.http import Response, TextResponse
 
-from extractors.errors import ExtractionError
-from extractors.usreports.model import Volume
-from extractors.usreports.page_loading import read_pages
-from extractors.usreports.volume import split_leaves
 from harvester import values
 from harvester.crawling.arguments import Argument
-from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider, require
-from harvester.derived.cases.store import prints
-from harvester.items import Description, Job, ListedDocument
+from harvester.items import ListedDocument
 
 SITE = "https://www.supremecourt.gov"
 _HOSTS = re.compile(r"(?:www\.)?supremecourt(?:us)?\.gov")
@@ -35,32 +27,11 @@ _FILE_NAMES = {
 }
 
 
-class ScotusSource(Source):
-    async def describe(self, job: Job, run: Run) -> None:
-        """A volume that cannot be split is stored all the same, and the reason awaits review."""
-        assert job.capture is not None
-        assert job.document is not None
-        found: Volume | str
-        try:
-            leaves = await asyncio.to_thread(read_pages, job.capture.file, run.pool, run.limits)
-            found = await run.in_worker(split_leaves, leaves)
-        except ExtractionError as error:
-            found = str(error)
-        else:
-            labels = {leaf.pdf_page: leaf.label for leaf in found.leaves}
-            pages = job.document.content.pages
-            pages[:] = [replace(page, label=labels.get(page.number)) for page in pages]
-            # The file's own date is that of its making, often years later.
-            last_decided = max(case.decided for case in found.cases)
-            job.descriptions[job.entry.id] = Description(date=last_decided or None)
-        job.attachments.append(lambda db, document_pk: prints.keep(db, document_pk, found))
-
-
 class ScotusSpider(HarvestSpider):
     """Bound volumes and preliminary prints of the U.S. Reports, split into cases."""
 
     name = "scotus"
-    source = ScotusSource()
+    source = Source()
     arguments: ClassVar = {
         "volumes": Argument(values.numbers, "Such as `502-510,530`. By default, 502 onward."),
         "base_url": Argument(values.web_address, "The site, or a mirror of it.", SITE),

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 from extractors.errors import InputError
 from extractors.formats import PAGED_TYPES
 from harvester import values
-from harvester.archive import Archive
+from harvester.archive import Archive, derivations
 from harvester.errors import HarvesterError, UsageError
 from harvester.web import guards, marking, notices, parameters, typesetting, wording
 from harvester.web.access import Access
@@ -65,6 +65,7 @@ def _build(console: Console) -> Flask:
         read_only=console.access.read_only,
         token=console.token,
         take_notice=notices.take_notice,
+        outdated_notices=lambda: console.tallies(derivations.outdated_notices),
         here=parameters.here,
         this_page=parameters.this_page,
     )
@@ -73,7 +74,7 @@ def _build(console: Console) -> Flask:
         app.register_error_handler(kind, _explain)
     for part in (guards, search, documents, files, cases):
         app.register_blueprint(part.blueprint)
-    console.tallies.prepare(*search.TALLIES)
+    console.tallies.prepare(derivations.outdated_notices, *search.TALLIES)
     if not console.access.read_only:
         for part in (review, proofreading, watch, feeds):
             app.register_blueprint(part.blueprint)

@@ -9,8 +9,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from harvester.archive import Archive
-from harvester.archive.db import schema
 from harvester.archive.db.migrations import FORMAT_VERSION
+from harvester.archive.db.subjects import all_tables
 from tests.crawling.harness import Harvest
 from tests.faults.state import holdings
 from tests.services.postgres import sql
@@ -36,7 +36,7 @@ def differences_from_schema(archive):
 
     with archive.catalog.read() as db:
         context = MigrationContext.configure(db, opts={"include_name": is_plain})
-        return compare_metadata(context, schema.tables)
+        return compare_metadata(context, all_tables())
 
 
 def dump(catalog):

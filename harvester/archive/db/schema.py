@@ -1,4 +1,4 @@
-"""The catalog's tables. A change here needs a migration, which a test compares with this file."""
+"""The archive's own tables. A change here, or to a subject's `store/tables.py`, needs a migration."""
 
 from typing import Any
 
@@ -33,11 +33,11 @@ Key = BigInteger().with_variant(Integer(), "sqlite")
 Name = Text().with_variant(Text(collation="C"), "postgresql")
 
 
-def _pk() -> Column[int]:
+def pk_column() -> Column[int]:
     return Column("pk", Key, primary_key=True)
 
 
-def _link(name: str, table: str, **options: Any) -> Column[int]:
+def link_column(name: str, table: str, **options: Any) -> Column[int]:
     return Column(name, Key, ForeignKey(f"{table}.pk", ondelete="CASCADE"), **options)
 
 
@@ -49,9 +49,9 @@ def _partial(name: str, *columns: str, where: str) -> Index:
 documents = Table(
     "documents",
     tables,
-    _pk(),
+    pk_column(),
     Column("id", Name, nullable=False, unique=True),
-    _link("root_pk", "documents"),
+    link_column("root_pk", "documents"),
     Column("source", Name, nullable=False),
     Column("status", Name, nullable=False),
     Column("mime", Name),
@@ -92,15 +92,15 @@ facets = Table(
     tables,
     Column("key", Name, primary_key=True),
     Column("value", Name, primary_key=True),
-    _link("document_pk", "documents", primary_key=True, index=True),
+    link_column("document_pk", "documents", primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
 
 pages = Table(
     "pages",
     tables,
-    _pk(),
-    _link("document_pk", "documents", nullable=False),
+    pk_column(),
+    link_column("document_pk", "documents", nullable=False),
     Column("number", Integer, nullable=False),
     Column("label", Text),
     Column("method", Name, nullable=False),
@@ -118,8 +118,8 @@ pages = Table(
 versions = Table(
     "versions",
     tables,
-    _pk(),
-    _link("document_pk", "documents", nullable=False, index=True),
+    pk_column(),
+    link_column("document_pk", "documents", nullable=False, index=True),
     Column("entry_pk", Key, nullable=False),
     Column("number", Integer),
     Column("status", Name, nullable=False),
@@ -138,15 +138,13 @@ versions = Table(
     # Of the response that brought it, if one did. The headers are pairs of name and value.
     Column("http_status", Integer),
     Column("http_headers", JSON, nullable=False, default=[]),
-    # The format version at the time when its text was last extracted.
-    Column("read_in_format", Integer, nullable=False),
 )
 
 version_members = Table(
     "version_members",
     tables,
-    _pk(),
-    _link("version_pk", "versions", nullable=False, index=True),
+    pk_column(),
+    link_column("version_pk", "versions", nullable=False, index=True),
     Column("id", Text, nullable=False),
     Column("sha256", Name, nullable=False),
     Column("size", BigInteger, nullable=False),
@@ -156,8 +154,8 @@ version_members = Table(
 ledger = Table(
     "ledger",
     tables,
-    _pk(),
-    _link("document_pk", "documents", nullable=False),
+    pk_column(),
+    link_column("document_pk", "documents", nullable=False),
     Column("captured_at", Name, nullable=False),
     # The spider and selection that listed it last, and what is left to do, if anything.
     Column("scope", Name, nullable=False),
@@ -194,7 +192,7 @@ ledger = Table(
 runs = Table(
     "runs",
     tables,
-    _pk(),
+    pk_column(),
     Column("spider", Name, nullable=False),
     Column("scope", Name, nullable=False, index=True),
     Column("arguments", JSON, nullable=False),
@@ -213,8 +211,8 @@ runs = Table(
 alarms = Table(
     "alarms",
     tables,
-    _pk(),
-    _link("run_pk", "runs", nullable=False, index=True),
+    pk_column(),
+    link_column("run_pk", "runs", nullable=False, index=True),
     Column("raised_at", Name, nullable=False),
     Column("message", Text, nullable=False),
 )
@@ -223,8 +221,8 @@ alarms = Table(
 tasks = Table(
     "tasks",
     tables,
-    _link("entry_pk", "ledger", primary_key=True),
-    _link("run_pk", "runs", primary_key=True),
+    link_column("entry_pk", "ledger", primary_key=True),
+    link_column("run_pk", "runs", primary_key=True),
     Column("lane", Name, nullable=False),
     Column("action", Name),
     Column("outcome", Name),
@@ -255,7 +253,7 @@ memos = Table(
 decisions = Table(
     "decisions",
     tables,
-    _pk(),
+    pk_column(),
     Column("made_at", Name, nullable=False),
     Column("kind", Name, nullable=False),
     Column("subject", Name, nullable=False, index=True),
@@ -267,7 +265,7 @@ decisions = Table(
 audits = Table(
     "audits",
     tables,
-    _pk(),
+    pk_column(),
     Column("started_at", Name, nullable=False),
     Column("ended_at", Name, nullable=False),
     Column("files", BigInteger, nullable=False),
@@ -280,101 +278,12 @@ audits = Table(
 # The originals that the last audit found damaged or missing, until a crawl repairs them.
 damage = Table("damage", tables, Column("sha256", Name, primary_key=True), sqlite_with_rowid=False)
 
-# What splitting found in each document that holds pages of the U.S. Reports, or why it found nothing.
-case_prints = Table(
-    "case_prints",
+# The version of each derivation that last read a top-level document.
+derivations = Table(
+    "derivations",
     tables,
-    _link("document_pk", "documents", primary_key=True),
-    Column("volume", Integer, index=True),
-    Column("problem", Text),
-    Column("findings", JSON),
-)
-
-# Those documents' pages as they were typeset. `page` is the printed number; a plate has that before it.
-case_pages = Table(
-    "case_pages",
-    tables,
-    _link("document_pk", "documents", primary_key=True),
-    Column("pdf_page", Integer, primary_key=True),
-    Column("page", Integer),
-    Column("leaf", JSON, nullable=False),
-    Index("ix_case_pages_page", "document_pk", "page", "pdf_page"),
-)
-
-# The cases as they stand: those of each volume's best prints, with people's corrections laid over them.
-cases = Table(
-    "cases",
-    tables,
-    _pk(),
-    Column("id", Name, nullable=False, unique=True),
-    _link("document_pk", "documents", nullable=False, index=True),
-    Column("volume", Integer, nullable=False),
-    Column("first_page", Integer, nullable=False),
-    Column("last_page", Integer, nullable=False),
-    Column("is_order", Boolean, nullable=False),
-    Column("decided", Name, index=True),
-    Column("flagged", Boolean, nullable=False),
-    Column("details", JSON, nullable=False),
-    Index("ix_cases_pages", "volume", "first_page", "last_page"),
-    Index("ix_cases_listed", "is_order", "volume", "first_page"),
-    Index("ix_cases_flagged", "flagged", "volume"),
-)
-
-# The words of each case's names, and its dockets.
-case_terms = Table(
-    "case_terms",
-    tables,
-    Column("term", Name, primary_key=True),
-    _link("case_pk", "cases", primary_key=True, index=True),
+    link_column("document_pk", "documents", primary_key=True),
+    Column("name", Name, primary_key=True),
+    Column("version", Integer, nullable=False),
     sqlite_with_rowid=False,
-)
-
-# The feed list, and how each feed's polls have gone. `archive.feeds.ListedFeed` explains the columns.
-feeds = Table(
-    "feeds",
-    tables,
-    _pk(),
-    Column("url", Name, nullable=False, unique=True),
-    Column("moved_from", Name, index=True),
-    Column("title", Text),
-    Column("home_page", Text),
-    Column("state", Name, nullable=False),
-    Column("added_at", Name, nullable=False),
-    Column("polled_at", Name),
-    Column("succeeded_at", Name),
-    Column("changed_at", Name),
-    Column("due_at", Double, nullable=False, default=0, index=True),
-    Column("read_at", Double, nullable=False, default=0),
-    Column("interval", Double),
-    Column("ttl", BigInteger),
-    Column("failures", Integer, nullable=False, default=0),
-    Column("problem", Text),
-    Column("entries", BigInteger, nullable=False, default=0),
-    Column("etag", Text),
-    Column("last_modified", Text),
-    # A poll that outlives its feed's removal must not write to another feed.
-    sqlite_autoincrement=True,
-)
-
-# Each feed's recent entries: the marks by which they are known again, and the id of each one's record.
-feed_entries = Table(
-    "feed_entries",
-    tables,
-    _pk(),
-    _link("feed_pk", "feeds", nullable=False, index=True),
-    Column("key", Name, nullable=False),
-    Column("marks", Text, nullable=False),
-    Column("record", Name, nullable=False),
-    Column("seen_at", Name, nullable=False),
-)
-
-# Pages that do not bear out their entry's headline. One text behind several headlines is a wall.
-feed_suspects = Table(
-    "feed_suspects",
-    tables,
-    _link("document_pk", "documents", primary_key=True),
-    Column("sha256", Name, nullable=False),
-    Column("fingerprint", Name, nullable=False),
-    Column("headline", Name, nullable=False),
-    Index("ix_feed_suspects_text", "fingerprint", "headline"),
 )

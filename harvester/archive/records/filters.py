@@ -8,9 +8,12 @@ from sqlalchemy import BigInteger, ColumnElement, and_, literal, or_, select, tr
 
 from harvester import values
 from harvester.archive.db.schema import documents, facets, pages
+from harvester.archive.db.subjects import subject_modules
 from harvester.archive.records.facets import TAG, fold
 from harvester.config import refuse_unknown
 from harvester.errors import UsageError
+
+SUBJECT_FILTERS = {each.name: each for module in subject_modules("store.filters") for each in module.FILTERS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,8 @@ class Filters:
     min_pages: int | None = None
     min_quality: float | None = None
     where: tuple[tuple[str, str], ...] = ()
+    # The name and value of each filter that a subject adds.
+    of_subjects: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -40,7 +45,13 @@ class Filters:
                     parsed[name] = PARSERS[name](value)
             except ValueError as error:
                 raise UsageError(f"The filter {name}={value!r} makes no sense: {error}.") from None
-        return cls(**parsed)
+        return cls.from_parsed(parsed)
+
+    @classmethod
+    def from_parsed(cls, parsed: Mapping[str, Any]) -> Self:
+        own = {name: value for name, value in parsed.items() if name not in SUBJECT_FILTERS}
+        added = tuple((name, value) for name, value in parsed.items() if name in SUBJECT_FILTERS)
+        return cls(**own, of_subjects=added)
 
     def on_documents(self) -> ColumnElement[bool]:
         column = documents.c
@@ -59,15 +70,17 @@ class Filters:
             clauses.append(column.page_count >= literal(self.min_pages, BigInteger))
         if self.min_quality:
             clauses.append(or_(column.best_quality.is_(None), column.best_quality >= self.min_quality))
+        clauses += [SUBJECT_FILTERS[name].on_documents(value) for name, value in self.of_subjects]
         wanted_facets: dict[str, list[str]] = {}
         for key, value in [*self.where, *((TAG, tag) for tag in self.tag)]:
             wanted_facets.setdefault(fold(key), []).append(fold(value))
         return and_(true(), *clauses, *(_has_facet(key, wanted) for key, wanted in wanted_facets.items()))
 
     def on_pages(self) -> ColumnElement[bool]:
-        if not self.min_quality:
-            return true()
-        return or_(pages.c.quality.is_(None), pages.c.quality >= self.min_quality)
+        clauses = [SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
+        if self.min_quality:
+            clauses.append(or_(pages.c.quality.is_(None), pages.c.quality >= self.min_quality))
+        return and_(*clauses) if clauses else true()
 
 
 def _has_mime(mime: str) -> ColumnElement[bool]:
@@ -121,6 +134,7 @@ HELP = {
     "min_pages": "Only documents with this many pages or more.",
     "min_quality": "Leave out pages that score less, and documents that have no others.",
     "where": "Only documents whose metadata has `KEY=VALUE`.",
+    **{name: each.help for name, each in SUBJECT_FILTERS.items()},
 }
 PARSERS: dict[str, Callable[[Any], Any]] = {
     "source": _each(str.lower),
@@ -134,4 +148,5 @@ PARSERS: dict[str, Callable[[Any], Any]] = {
     "min_pages": values.count,
     "min_quality": values.fraction,
     "where": _pairs,
+    **dict.fromkeys(SUBJECT_FILTERS, str),
 }

@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from extractors.model import Document
+from harvester.archive import derivations
 from harvester.archive.audit import damage
 from harvester.archive.db.catalog import AnyRow, Db, catalog_of
-from harvester.archive.db.migrations import FORMAT_VERSION
 from harvester.archive.db.schema import ledger as ledger_table
 from harvester.archive.db.schema import version_members, versions
 from harvester.archive.ledger import entries
@@ -17,7 +17,6 @@ from harvester.archive.originals.store import Store
 from harvester.archive.records import contents
 from harvester.archive.records.contents import Rendering
 from harvester.clock import timestamp
-from harvester.derived.cases.store import prints
 from harvester.items import Capture, Description, Job, Outcome, Postponed, Unchanged, Verdict
 
 REJECTED = "A person rejected it."
@@ -71,8 +70,8 @@ class Recording:
             changes = changes | {"need": "repair"}
         entries.settle(db, run_pk, self._entry, outcome, changes | {"tried_at": catalog_of(db).now(db)})
         # Last, so that they see the document as it now stands.
-        for write in self._job.attachments if self._is_current else ():
-            write(db, self._entry.document_pk)
+        if self._is_current:
+            derivations.write(db, self._entry.document_pk, self._entry.source, self._job.derived)
         return outcome
 
     def _write(self, db: Db) -> tuple[Outcome, dict[str, Any]]:
@@ -150,7 +149,6 @@ class Recording:
             "reason": self._document.reason,
             "fingerprint": self._job.fingerprint or capture.digest.sha256,
             "type_claims": asdict(self._document.claims),
-            "read_in_format": FORMAT_VERSION,
         }
         # The same doubtful bytes, fetched again, are one capture and not many.
         same = (each.pk for each in kept if each.number is None and each.sha256 == capture.digest.sha256)
@@ -186,7 +184,7 @@ def withdraw(db: Db, entry_pk: int, reason: str) -> None:
     )
     contents.withdraw_text(db, entry.document_pk)
     contents.show_trouble(db, entry.document_pk, "quarantined", reason)
-    prints.withdraw(db, entry.document_pk)
+    derivations.withdraw(db, entry.document_pk)
     good = [version for version in db.execute(_VERSIONS, {"document": entry.document_pk}) if version.number]
     older = max(good, key=lambda version: (version.captured_at, version.number)).pk if good else None
     changes = {"trouble": "quarantined", "reason": reason, "troubled_pk": entry.held_pk, "held_pk": older}

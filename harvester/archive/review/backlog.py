@@ -5,26 +5,25 @@ from dataclasses import dataclass
 from sqlalchemy import func, select, union_all
 
 from extractors.formats import PAGED_TYPES
+from harvester.archive import derivations
 from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import decisions, documents, ledger, pages, tasks
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import queue
-from harvester.derived.cases.store import lookup as cases
-from harvester.derived.cases.store import prints
 
 POOR = 0.8
 
 
 @dataclass(frozen=True, slots=True)
 class Backlog:
-    cases: int
-    unsplit: int
+    # Those of the derivations, by heading.
+    flags: dict[str, int]
     quarantined: int
     failed: int
 
     @property
     def total(self) -> int:
-        return self.cases + self.unsplit + self.quarantined + self.failed
+        return sum(self.flags.values()) + self.quarantined + self.failed
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +40,9 @@ class WeakPage:
 
 
 def measure(db: Db) -> Backlog:
-    doubted = cases.count(db, Filters(), only_flagged=True)
     troubles = queue.counts(db)
-    unsplit = len(prints.problems(db, Filters()))
-    return Backlog(doubted, unsplit, troubles.get("quarantined", 0), troubles.get("failed", 0))
+    flags = derivations.count_flags(db, Filters())
+    return Backlog(flags, troubles.get("quarantined", 0), troubles.get("failed", 0))
 
 
 def awaiting_worker(db: Db) -> int:
@@ -75,7 +73,7 @@ def count_weak_pages(db: Db) -> int:
 def _weak() -> tuple[AnySelect, AnySelect]:
     """Two queries, because each can then follow the index of quality."""
     made = decisions.c
-    asked = select(made.pk).where(
+    requested = select(made.pk).where(
         made.subject == documents.c.id,
         made.kind == "ocr",
         made.undone_at.is_(None),
@@ -85,7 +83,7 @@ def _weak() -> tuple[AnySelect, AnySelect]:
     readable = select(documents.c.pk).where(
         documents.c.pk == pages.c.document_pk,
         documents.c.mime.in_(PAGED_TYPES),
-        ~asked.correlate(documents, pages).exists(),
+        ~requested.correlate(documents, pages).exists(),
     )
     found = select(pages.c.pk).where(readable.exists())
     unread = found.where(pages.c.quality.is_(None), pages.c.method == "none")

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Subquery, false, func, literal, null, select, union_all, update
 
+from harvester.archive import derivations
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, versions
 from harvester.archive.records import contents
@@ -13,7 +14,6 @@ from harvester.archive.records.filters import Filters
 from harvester.archive.records.recording import REJECTED, withdraw
 from harvester.archive.review import decisions
 from harvester.archive.review.decisions import Decision
-from harvester.derived.cases.store import prints
 from harvester.errors import UsageError
 
 TROUBLES = ("quarantined", "failed")
@@ -154,8 +154,9 @@ def undo(db: Db, decision_pk: int) -> Decision:
         _queue_reread(db, decision.value["entry"])
     elif decision.kind in ("release", "reject", "retry"):
         _take_back(db, decision)
-    elif decision.kind == prints.DECISION_KIND:
-        prints.refresh(db, int(decision.subject.partition(".")[0]))
+    for derivation in derivations.registry():
+        if decision.kind in derivation.decision_kinds:
+            derivation.undo(db, decision.subject)
     return decision
 
 

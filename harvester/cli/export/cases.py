@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
 from harvester.derived.cases.folder import SHEET
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
@@ -28,6 +28,8 @@ def command(archive: Archive, filters: Filters, out: Path, pdf: bool) -> None:
 
     The filters choose whole volumes: --where volume=502.
     """
+    with archive.catalog.read() as db:
+        warn_if_outdated(db, filters, "cases")
     tallies, problems = write_cases(archive, filters, out, with_pdfs=pdf)
     for line in (*tallies, *problems):
         click.echo(line, err=True)

@@ -1,7 +1,6 @@
-"""How the documents of feed entries are fetched, read and doubted."""
+"""How the documents of feed entries are fetched, read and checked for walls."""
 
 from dataclasses import replace
-from functools import partial
 
 from extractors.feeds.identity import digest
 from extractors.feeds.walls import suspect
@@ -26,15 +25,15 @@ class FeedsSource(Source):
 
     async def describe(self, job: Job, run: Run) -> None:
         assert job.document is not None
-        content, entry, doubt = job.document.content, job.entry, None
+        content, entry, marks = job.document.content, job.entry, None
         text = "\n".join(page.text for page in content.pages) if _is_linked_page(job) else None
         if text is not None and not job.is_released:
-            doubt = await run.in_worker(suspect, entry.url, entry.listed.get("title"), content.title, text)
-        note = partial(walls.note, sha256=job.document.digest.sha256, suspect=doubt)
-        if doubt is not None and await run.write(note, entry.document_pk):
+            marks = await run.in_worker(suspect, entry.url, entry.listed.get("title"), content.title, text)
+        sha256 = job.document.digest.sha256
+        if marks is not None and await run.write(walls.note, entry.document_pk, sha256, marks):
             raise Quarantined(walls.REASON)
         # Other pages may show it to be a wall before it is recorded.
-        job.attachments.append(note)
+        job.derived["walls"] = (sha256, marks)
         if text:
             # Advertisements and teasers change with every visit, and make no new version.
             job.fingerprint = digest(content.title or "", text)

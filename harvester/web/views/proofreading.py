@@ -46,7 +46,7 @@ def remove(case_id: str) -> ResponseReturnValue:
     with changing() as db:
         made = lookup.remove(db, case_id)
     return go_on(
-        Notice(f"Removed the case {case_id}. Its pages stay.", undo_of([made])), url_for("review.queue")
+        Notice(f"Removed the case {case_id}. Its pages stay.", undo_of([made])), url_for("review.overview")
     )
 
 

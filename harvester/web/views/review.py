@@ -9,10 +9,10 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from harvester import values
+from harvester.archive import derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import backlog, decisions
-from harvester.archive.review import queue as review
+from harvester.archive.review import backlog, decisions, queue
 from harvester.archive.review.queue import Matter, Selection
 from harvester.derived.cases.store import lookup, prints
 from harvester.plural import counted
@@ -30,21 +30,22 @@ _GROUPS = 10
 # One press holds the catalog's lock for about a second at most.
 _MOST_AT_ONCE = 200
 _VERDICTS = {
-    "release": (review.release, "Released"),
-    "reject": (review.reject, "Rejected"),
-    "retry": (review.retry, "Queued another try for"),
+    "release": (queue.release, "Released"),
+    "reject": (queue.reject, "Rejected"),
+    "retry": (queue.retry, "Queued another try for"),
 }
 _PARTS: dict[str, Callable[[int, int], list[Any]]] = {
     "cases": lambda limit, offset: lookup.flagged(snapshot(), Filters(), limit=limit, offset=offset),
     "unsplit": lambda limit, offset: prints.problems(snapshot(), Filters())[offset : offset + limit],
-    "quarantined": lambda *part: list(review.matters(snapshot(), _selection("quarantined"), *part)),
-    "failed": lambda *part: list(review.matters(snapshot(), _selection("failed"), *part)),
+    "flags": lambda limit, offset: _other_flags()[offset : offset + limit],
+    "quarantined": lambda *part: list(queue.matters(snapshot(), _selection("quarantined"), *part)),
+    "failed": lambda *part: list(queue.matters(snapshot(), _selection("failed"), *part)),
     "pages": lambda *part: backlog.weak_pages(snapshot(), *part),
 }
 
 
-def common_failures(db: Db) -> list[review.Group]:
-    groups = review.groups(db, Selection(filters=Filters(status=("failed",))))
+def common_failures(db: Db) -> list[queue.Group]:
+    groups = queue.groups(db, Selection(filters=Filters(status=("failed",))))
     return [group for group in groups[:_GROUPS] if group.count > 1]
 
 
@@ -58,7 +59,7 @@ def awaiting() -> backlog.Backlog:
 
 @blueprint.get("")
 @blueprint.get(f"/<any({', '.join(_PARTS)}):part>")
-def queue(part: str | None = None) -> str:
+def overview(part: str | None = None) -> str:
     shown = {
         name: batch(_PARTS[name], _SCREENFUL if part else _FIRST_FEW) for name in ([part] if part else _PARTS)
     }
@@ -102,7 +103,7 @@ def keep_whole() -> ResponseReturnValue:
 @blueprint.post("/ocr")
 def ocr() -> ResponseReturnValue:
     with changing() as db:
-        made = review.request_ocr(db, _named_record(), [number("number", 0)])
+        made = queue.request_ocr(db, _named_record(), [number("number", 0)])
     return go_on(
         Notice("Asked for OCR of the page. `harvester crawl worker` carries this out.", undo_of(made))
     )
@@ -116,13 +117,19 @@ def undo() -> ResponseReturnValue:
         abort(400, f"The decisions' numbers make no sense: {error}.")
     with changing() as db:
         for each in reversed(numbers):
-            review.undo(db, each)
+            queue.undo(db, each)
     return go_on(Notice(f"Undid {counted(len(numbers), 'decision')}."))
 
 
 def _frame() -> dict[str, int]:
     tallies = console().tallies
     return {"weak_pages": tallies(backlog.count_weak_pages), "for_worker": tallies(backlog.awaiting_worker)}
+
+
+def _other_flags() -> list[derivations.Flag]:
+    """Those that have no part of their own."""
+    others = (each for each in derivations.registry() if each.name != "cases")
+    return [flag for each in others for flag in each.flags(snapshot(), Filters())]
 
 
 def _selection(status: str) -> Selection:
@@ -138,7 +145,7 @@ def _matters_meant(db: Db) -> list[Matter]:
     form = request.form
     if "id" in form:
         seen = (number("entry", 0), form.get("sha256"))
-        found = review.matters(db, Selection(ids=(_named_record(),)))
+        found = queue.matters(db, Selection(ids=(_named_record(),)))
         return [matter for matter in found if (matter.entry_pk, matter.sha256) == seen]
     group = replace(_selection("failed"), reason=form["reason"], host=form["host"])
-    return [matter for matter in review.matters(db, group, _MOST_AT_ONCE) if matter.reason == group.reason]
+    return [matter for matter in queue.matters(db, group, _MOST_AT_ONCE) if matter.reason == group.reason]

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
-from harvester.archive.search import hits as search
+from harvester.archive.search.hits import search
 from harvester.derived.cases.query import parse_case_query
 from harvester.derived.cases.store import lookup, prints
 from harvester.errors import UsageError
@@ -72,7 +72,7 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
         return {
             "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
         }
-    hits = batch(lambda limit, at: search.search(db, typed, filters, limit=limit, offset=at), _HITS)
+    hits = batch(lambda limit, at: search(db, typed, filters, limit=limit, offset=at), _HITS)
     best = [] if hits.start else lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1)
     return {
         "hits": hits,

@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from harvester.archive.db.migrations import FORMAT_VERSION
-from harvester.archive.db.schema import tables
+from harvester.archive.db.subjects import all_tables
 from harvester.demo.govinfo import sample_pages
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume
@@ -74,7 +74,7 @@ def _seal(catalog):
     with closing(sqlite3.connect(catalog)) as db:
         db.execute("UPDATE decisions SET value = replace(value, ?, '')", [str(catalog.resolve().parents[1])])
         db.executescript("UPDATE runs SET machine = 'example'; VACUUM")
-        empty = [name for name in tables.tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
+        empty = [name for name in all_tables().tables if not db.execute(f"SELECT 1 FROM {name}").fetchall()]
     assert not empty, f"Add something here that fills {', '.join(empty)}."
 
 

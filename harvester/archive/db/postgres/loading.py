@@ -10,12 +10,14 @@ from sqlalchemy import JSON, Result, Table, Text, cast, delete, func, insert, se
 from harvester.archive.db.catalog import AnySelect, Catalog, Db
 from harvester.archive.db.locations import arrival
 from harvester.archive.db.postgres.copy import copy_rows
-from harvester.archive.db.schema import pages, tables
+from harvester.archive.db.schema import pages
+from harvester.archive.db.subjects import all_tables
 from harvester.archive.search.postgres import index_pages, search
 from harvester.errors import HarvesterError
 
 ROWS_AT_A_TIME = 5000
 _INDEXED_AT_A_TIME = 2000
+_TABLES = all_tables().sorted_tables
 
 Report = Callable[[str], None]
 
@@ -27,7 +29,7 @@ class Loading:
         self._source = source
         self._target = target
         self._report = report
-        self._digests = {table.name: _digest(source, table) for table in tables.sorted_tables}
+        self._digests = {table.name: _digest(source, table) for table in _TABLES}
         self._digest = hashlib.sha256(repr(self._digests).encode()).hexdigest()
 
     def reserve(self) -> bool:
@@ -39,7 +41,7 @@ class Loading:
             if earlier and not earlier.is_complete:
                 self._report("The catalog has changed since the last attempt, so its copy starts again.")
                 _empty(db)
-            elif any(db.scalar(select(select(table).exists())) for table in tables.sorted_tables):
+            elif any(db.scalar(select(select(table).exists())) for table in _TABLES):
                 raise HarvesterError(
                     f"{self._target.place} holds another archive, or an earlier state of this one. "
                     "Archives cannot be merged: name an empty database. Nothing was changed."
@@ -49,17 +51,17 @@ class Loading:
         return True
 
     def finish(self) -> None:
-        for table in tables.sorted_tables:
+        for table in _TABLES:
             self._copy(table)
         self._index()
         with self._target.write() as db:
             self._check_reservation(db)
-            differing = [t.name for t in tables.sorted_tables if _digest(db, t) != self._digests[t.name]]
+            differing = [t.name for t in _TABLES if _digest(db, t) != self._digests[t.name]]
             if differing:
                 _empty(db)
             else:
                 _continue_numbering(db)
-                db.execute(text(f"ANALYZE {_all_tables(db)}"))
+                db.execute(text(f"ANALYZE {_table_names(db)}"))
                 db.execute(update(arrival).values(is_complete=True))
         if differing:
             raise HarvesterError(
@@ -71,7 +73,7 @@ class Loading:
         with self._target.read() as db:
             done = db.execute(select(func.count()).select_from(table)).scalar_one()
         # A row refers only to earlier rows of its own table.
-        remaining = _plain(table).order_by(*table.primary_key).offset(done)
+        remaining = _select_all(table).order_by(*table.primary_key).offset(done)
         total = self._digests[table.name][0]
         with _stream(self._source, remaining) as rows:
             while done < total:
@@ -100,7 +102,7 @@ class Loading:
             raise HarvesterError(f"Another `harvester move` has taken over {self._target.place}.")
 
 
-def _plain(table: Table) -> AnySelect:
+def _select_all(table: Table) -> AnySelect:
     """With JSON as its text, which keeps NULL and null apart."""
     return select(*(cast(each, Text) if isinstance(each.type, JSON) else each for each in table.c))
 
@@ -112,7 +114,7 @@ def _stream(db: Db, rows: AnySelect) -> Result[*tuple[Any, ...]]:
 def _digest(db: Db, table: Table) -> tuple[int, int]:
     """The number of rows and the sum of their hashes, which no order of sorting changes."""
     count = total = 0
-    with _stream(db, _plain(table)) as rows:
+    with _stream(db, _select_all(table)) as rows:
         for row in rows:
             count += 1
             total += int.from_bytes(hashlib.sha256(ascii(tuple(row)).encode()).digest())
@@ -120,15 +122,15 @@ def _digest(db: Db, table: Table) -> tuple[int, int]:
 
 
 def _continue_numbering(db: Db) -> None:
-    for table in tables.sorted_tables:
+    for table in _TABLES:
         if (key := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, key.name)
             db.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
 
 
 def _empty(db: Db) -> None:
-    db.execute(text(f"TRUNCATE {_all_tables(db)}"))
+    db.execute(text(f"TRUNCATE {_table_names(db)}"))
 
 
-def _all_tables(db: Db) -> str:
-    return ", ".join(map(db.dialect.identifier_preparer.quote, [*tables.tables, search.name]))
+def _table_names(db: Db) -> str:
+    return ", ".join(map(db.dialect.identifier_preparer.quote, [each.name for each in (*_TABLES, search)]))

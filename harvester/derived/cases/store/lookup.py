@@ -1,6 +1,6 @@
 """Cases of the U.S. Reports as they stand: finding, showing and correcting them.
 
-A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `review.undo` takes one
+A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `queue.undo` takes one
 back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
 """
 
@@ -12,14 +12,14 @@ from sqlalchemy import ColumnElement, and_, func, select
 
 from extractors.usreports.model import Case
 from harvester.archive.db.catalog import AnySelect, Db
-from harvester.archive.db.schema import case_pages, case_terms, cases, documents
-from harvester.archive.db.schema import case_prints as prints
+from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import corrections
 from harvester.derived.cases.edition import Correction, Edition, volume_of
 from harvester.derived.cases.markup import anchor, render_pages
 from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import prints as case_prints
+from harvester.derived.cases.store import prints
+from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError
 
 _PDF_PAGE = (
@@ -68,7 +68,9 @@ def holding(db: Db, volume: int, page: int) -> list[HeldCase]:
 
 def opinion_at(db: Db, document_id: str, pdf_page: int) -> HeldCase | None:
     """The opinion that a page of a stored document belongs to."""
-    printed = select(prints.c.volume, case_pages.c.page).select_from(case_pages.join(documents).join(prints))
+    printed = select(case_prints.c.volume, case_pages.c.page).select_from(
+        case_pages.join(documents).join(case_prints)
+    )
     place = db.execute(
         printed.where(documents.c.id == document_id, case_pages.c.pdf_page == pdf_page)
     ).first()
@@ -98,12 +100,6 @@ def flagged(db: Db, filters: Filters, *, limit: int | None = None, offset: int =
     return _select(db, cases.c.flagged.is_(True) & filters.on_documents(), limit, offset)
 
 
-def doubts(db: Db, filters: Filters) -> list[tuple[str, str, str]]:
-    """What awaits a proofreader, as id, status and reason: `flagged` cases, and `unsplit` documents."""
-    unsplit = [(name, "unsplit", why) for name, why in case_prints.problems(db, filters)]
-    return unsplit + [(each.case.id, "flagged", "; ".join(each.case.flags)) for each in flagged(db, filters)]
-
-
 def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
     found = select(func.count()).select_from(cases.join(documents)).where(filters.on_documents())
     return db.scalar(found.where(cases.c.flagged.is_(True)) if only_flagged else found) or 0
@@ -112,7 +108,7 @@ def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
 def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int = 0) -> list[HeldCase]:
     """By any mixture of parties' names, a citation, dockets and a date of decision. Opinions come first."""
     query = parse_case_query(typed)
-    clauses = [_has_term(case_prints.docket_term(docket)) for docket in query.dockets]
+    clauses = [_has_term(prints.docket_term(docket)) for docket in query.dockets]
     are_common = all(_is_common(db, word) for word in query.words)
     named = [_has_term(word, is_common=are_common) for word in query.words]
     # The names in a citation are abbreviated, so there they only tell the orders of a page apart.
@@ -143,7 +139,7 @@ def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
         cited = db.scalar(found.limit(1))
         return cited and f"{address(cited)}#{anchor(page)}"
 
-    leaves = case_prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
+    leaves = prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
     return render_pages(case.volume, leaves, link)
 
 
@@ -151,28 +147,28 @@ def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
     """The decision's number, or None if nothing changed. A value that makes no sense raises UsageError."""
     edition = _edition_with(db, case_id)
     correction = corrections.change(edition, edition.cases[case_id], typed)
-    return case_prints.record(db, [correction])[0] if correction else None
+    return prints.record(db, [correction])[0] if correction else None
 
 
 def add(db: Db, volume: int, typed: Mapping[str, str]) -> str:
     """Returns the new case's id."""
-    edition = case_prints.edition(db, volume)
+    edition = prints.edition(db, volume)
     if edition is None:
         raise UsageError(f"The archive holds no pages of volume {volume}.")
     correction = corrections.addition(edition, typed)
     if correction.case_id in edition.cases:
         raise UsageError(f"There is a case {correction.case_id} already. Correct that one instead.")
-    case_prints.record(db, [correction])
+    prints.record(db, [correction])
     return correction.case_id
 
 
 def remove(db: Db, case_id: str) -> int:
     _edition_with(db, case_id)
-    return case_prints.record(db, [Correction(case_id=case_id, action="remove")])[0]
+    return prints.record(db, [Correction(case_id=case_id, action="remove")])[0]
 
 
 def _edition_with(db: Db, case_id: str) -> Edition:
-    edition = case_prints.edition(db, volume_of(case_id) or 0)
+    edition = prints.edition(db, volume_of(case_id) or 0)
     if edition is None or case_id not in edition.cases:
         raise UsageError(f"There is no case {case_id}.")
     return edition

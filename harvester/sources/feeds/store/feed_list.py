@@ -1,4 +1,4 @@
-"""The archive's feed list, as people see and change it. Polls write to it through `feed_polls`."""
+"""The archive's feed list, as people see and change it. Polls write to it through `polls`."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
@@ -8,9 +8,10 @@ from sqlalchemy import ColumnElement, delete, func, insert, or_, select, update
 
 from extractors.feeds.model import Subscription
 from harvester.archive.db.catalog import Db
-from harvester.archive.db.schema import documents, feed_entries, feeds
+from harvester.archive.db.schema import documents
 from harvester.clock import timestamp
 from harvester.errors import UsageError
+from harvester.sources.feeds.store.tables import feed_entries, feeds
 
 # A feed is `gone` once it has answered 410.
 State = Literal["active", "paused", "gone"]

@@ -10,10 +10,9 @@ from extractors.feeds.model import Feed, Subscription
 from extractors.feeds.schedule import back_off, next_interval
 from extractors.feeds.targets import Seen, Sighting
 from harvester.archive.db.catalog import Db, batches, catalog_of
-from harvester.archive.db.schema import feed_entries
-from harvester.archive.db.schema import feeds as feeds_table
 from harvester.clock import timestamp
 from harvester.sources.feeds.store import feed_list
+from harvester.sources.feeds.store.tables import feed_entries, feeds
 
 # Beyond those in the feed now. An entry that returns after it is forgotten is still known by its link.
 REMEMBERED_ENTRIES = 1000
@@ -37,8 +36,8 @@ class Answer:
 
 def due(db: Db, *, everything: bool = False) -> list[feed_list.ListedFeed]:
     """With `everything`, also the active feeds whose time has not come."""
-    in_time = [] if everything else [feeds_table.c.due_at <= catalog_of(db).now(db)]
-    return _stalest_first(feed_list.listed(db, feeds_table.c.state == "active", *in_time))
+    in_time = [] if everything else [feeds.c.due_at <= catalog_of(db).now(db)]
+    return _stalest_first(feed_list.listed(db, feeds.c.state == "active", *in_time))
 
 
 def join(db: Db, subscriptions: Sequence[Subscription]) -> list[feed_list.ListedFeed]:

@@ -1,0 +1,43 @@
+"""Finds what the subjects add to the archive. A subject is a package in `derived` or in `sources`."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+from sqlalchemy import ColumnElement, MetaData
+
+from harvester.archive.db import schema
+
+_HOMES = ("harvester.derived", "harvester.sources")
+
+
+@dataclass(frozen=True, slots=True)
+class SubjectFilter:
+    """Listed as `FILTERS` in a subject's `store/filters.py`. Each function gets the value as it was typed."""
+
+    name: str
+    help: str
+    on_documents: Callable[[str], ColumnElement[bool]]
+    on_pages: Callable[[str], ColumnElement[bool]]
+
+
+def subject_modules(name: str) -> list[ModuleType]:
+    """The module of this name, such as `store.tables`, of every subject that has one."""
+    found = []
+    for home in _HOMES:
+        packages = pkgutil.iter_modules(import_module(home).__path__, f"{home}.")
+        for wanted in sorted(f"{package.name}.{name}" for package in packages if package.ispkg):
+            try:
+                found.append(import_module(wanted))
+            except ModuleNotFoundError as error:
+                if not f"{wanted}.".startswith(f"{error.name}."):
+                    raise
+    return found
+
+
+def all_tables() -> MetaData:
+    """The archive's own, and those of each subject's `store/tables.py`."""
+    subject_modules("store.tables")
+    return schema.tables

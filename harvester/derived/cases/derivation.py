@@ -1,0 +1,113 @@
+"""Splits the U.S. Reports into cases, and brings those to review and to search."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extractors.errors import ExtractionError
+from extractors.options import Limits
+from extractors.usreports.model import Volume
+from extractors.usreports.page_loading import read_pages
+from extractors.usreports.volume import split_leaves
+from extractors.workers.pool import Pool
+from harvester.archive.db.catalog import Db
+from harvester.archive.derivations import Derivation, Flag, Match
+from harvester.archive.records.filters import Filters
+from harvester.derived.cases.store import lookup, prints
+from harvester.items import Description, Job
+
+_OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags")
+
+
+class Cases(Derivation):
+    name = "cases"
+    sources = ("scotus",)
+    gives = "the cases"
+    review_heading = "Cases to proofread"
+    decision_kinds = (prints.DECISION_KIND,)
+
+    async def derive(self, job: Job, pool: Pool, limits: Limits) -> None:
+        """A volume that cannot be split is stored all the same, and the reason awaits review."""
+        assert job.capture is not None
+        assert job.document is not None
+        try:
+            leaves = await asyncio.to_thread(read_pages, job.capture.file, pool, limits)
+            job.derived[self.name] = volume = await asyncio.wrap_future(pool.submit(split_leaves, leaves))
+        except ExtractionError as error:
+            job.derived[self.name] = str(error)
+            return
+        labels = {leaf.pdf_page: leaf.label for leaf in volume.leaves}
+        pages = job.document.content.pages
+        pages[:] = [replace(page, label=labels.get(page.number)) for page in pages]
+        # The file's own date is that of its making, often years later.
+        last_decided = max(case.decided for case in volume.cases)
+        job.descriptions[job.entry.id] = Description(date=last_decided or None)
+
+    def write(self, db: Db, document_pk: int, derived: Volume | str) -> None:
+        prints.keep(db, document_pk, derived)
+
+    def withdraw(self, db: Db, document_pk: int) -> None:
+        prints.withdraw(db, document_pk)
+
+    def flags(self, db: Db, filters: Filters) -> list[Flag]:
+        unsplit = [Flag(record_id, "unsplit", why) for record_id, why in prints.problems(db, filters)]
+        flagged = (held.case for held in lookup.flagged(db, filters))
+        return unsplit + [Flag(case.id, "flagged", "; ".join(case.flags)) for case in flagged]
+
+    def count_flags(self, db: Db, filters: Filters) -> dict[str, int]:
+        return {
+            "Flagged cases": lookup.count(db, filters, only_flagged=True),
+            "Unsplit volumes": len(prints.problems(db, filters)),
+        }
+
+    def settle(self, db: Db, verdict: str, ids: Sequence[str]) -> str | None:
+        if verdict == "release" and set(ids) <= dict(prints.problems(db, Filters())).keys():
+            for record_id in sorted(ids):
+                prints.keep_whole(db, record_id)
+            return f"Volumes kept whole, without cases: {len(ids):,}."
+        named = (lookup.get(db, case_id) for case_id in ids)
+        if not all(held and held.case.flags for held in named):
+            return None
+        for case_id in ids:
+            if verdict == "release":
+                lookup.correct(db, case_id, {"flags": ""})
+            else:
+                lookup.remove(db, case_id)
+        return f"Cases {'cleared of their flags' if verdict == 'release' else 'removed'}: {len(ids):,}."
+
+    def undo(self, db: Db, subject: str) -> None:
+        prints.refresh(db, int(subject.partition(".")[0]))
+
+    def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
+        return [_as_match(held) for held in lookup.search(db, typed, filters, limit=limit)]
+
+    def part_at(self, db: Db, record_id: str, page: int) -> str | None:
+        held = lookup.opinion_at(db, record_id, page)
+        return f"{held.case.title}, {held.case.citation}" if held else None
+
+
+def _as_match(held: lookup.HeldCase) -> Match:
+    case = held.case
+    place = f"{case.id} in {held.document_id}" + (f", page {held.pdf_page}" if held.pdf_page else "")
+    facts: list[str] = ["order" if case.kind == "TABLE" else case.kind]
+    if case.docket:
+        facts.append(f"No. {'; '.join([case.docket, *case.other_dockets])}")
+    if case.decided:
+        facts.append(f"decided {case.decided}")
+    summary = ", ".join(facts) + "".join(f"; to check: {flag}" for flag in case.flags)
+    fields = {
+        "id": held.document_id,
+        "source": held.source,
+        "title": case.title,
+        "date": case.decided or None,
+        "page": held.pdf_page,
+        "label": str(case.first_page),
+        "snippet": case.caption,
+        "highlights": [],
+        "case_id": case.id,
+        **{name: getattr(case, name) for name in _OWN_FIELDS},
+    }
+    return Match(case.title, case.citation, place, summary, fields)
+
+
+DERIVATION = Cases()

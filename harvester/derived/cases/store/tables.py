@@ -1,0 +1,54 @@
+"""The tables of cases."""
+
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text
+
+from harvester.archive.db.schema import Name, link_column, pk_column, tables
+
+# What splitting found in each document that holds pages of the U.S. Reports, or why it found nothing.
+case_prints = Table(
+    "case_prints",
+    tables,
+    link_column("document_pk", "documents", primary_key=True),
+    Column("volume", Integer, index=True),
+    Column("problem", Text),
+    Column("findings", JSON),
+)
+
+# Those documents' pages as they were typeset. `page` is the printed number; a plate has that before it.
+case_pages = Table(
+    "case_pages",
+    tables,
+    link_column("document_pk", "documents", primary_key=True),
+    Column("pdf_page", Integer, primary_key=True),
+    Column("page", Integer),
+    Column("leaf", JSON, nullable=False),
+    Index("ix_case_pages_page", "document_pk", "page", "pdf_page"),
+)
+
+# The cases as they stand: those of each volume's best prints, with people's corrections laid over them.
+cases = Table(
+    "cases",
+    tables,
+    pk_column(),
+    Column("id", Name, nullable=False, unique=True),
+    link_column("document_pk", "documents", nullable=False, index=True),
+    Column("volume", Integer, nullable=False),
+    Column("first_page", Integer, nullable=False),
+    Column("last_page", Integer, nullable=False),
+    Column("is_order", Boolean, nullable=False),
+    Column("decided", Name, index=True),
+    Column("flagged", Boolean, nullable=False),
+    Column("details", JSON, nullable=False),
+    Index("ix_cases_pages", "volume", "first_page", "last_page"),
+    Index("ix_cases_listed", "is_order", "volume", "first_page"),
+    Index("ix_cases_flagged", "flagged", "volume"),
+)
+
+# The words of each case's names, and its dockets.
+case_terms = Table(
+    "case_terms",
+    tables,
+    Column("term", Name, primary_key=True),
+    link_column("case_pk", "cases", primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
