@@ -1,5 +1,6 @@
 """What is made of documents besides their pages. Generic code knows such structures only through this."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -105,8 +106,8 @@ def withdraw(db: Db, document_pk: int) -> None:
         each.withdraw(db, document_pk)
 
 
-def count_flags(db: Db, filters: Filters) -> dict[str, int]:
-    return {heading: count for each in registry() for heading, count in each.count_flags(db, filters).items()}
+def count_flags(db: Db, filters: Filters) -> Counter[str]:
+    return sum((Counter(each.count_flags(db, filters)) for each in registry()), Counter())
 
 
 def outdated_notices(db: Db, filters: Filters | None = None, name: str | None = None) -> list[str]:

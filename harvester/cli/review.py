@@ -51,7 +51,7 @@ _all_option = click.option("--all", "everything", is_flag=True, help="Act on all
 def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> None:
     """List failed and quarantined documents, grouped by reason and host; and flagged cases."""
     with archive.catalog.read() as db:
-        flags = {one.review_heading: _flags(db, one, selection) for one in derivations.registry()}
+        flags = {one: _flags(db, one, selection) for one in derivations.registry()}
         if as_json:
             print_json(map(_as_dict, queue.matters(db, selection)))
             print_json(asdict(flag) for found in flags.values() for flag in found)
@@ -63,8 +63,8 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
             print_table(["Id", "Status", "Attempts", "Reason"], rows)
         else:
             print_groups(groups)
-    for heading, found in flags.items():
-        print_table(["Id", "Status", "Reason"], map(astuple, found), heading)
+    for derivation, found in flags.items():
+        print_table(["Id", "Status", "Reason"], map(astuple, found), derivation.review_heading)
 
 
 @command.command()

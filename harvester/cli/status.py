@@ -64,8 +64,7 @@ def command(
         _print_runs(status["runs"], None if archive.config["HARVESTER_STORE_URL"] else status["free_bytes"])
         print_groups(groups[:_GROUPS], "Awaiting review (`harvester review list` has all)")
         for heading, count in flags.items():
-            if count:
-                click.echo(f"\n{heading}: {count:,} (`harvester review list` has them).")
+            click.echo(f"\n{heading}: {count:,} (`harvester review list` has them).")
         if quality:
             _print_quality(status["quality"])
         if checks:

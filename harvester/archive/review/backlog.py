@@ -1,5 +1,6 @@
 """How much awaits a person or a worker, and the pages that OCR might improve."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from sqlalchemy import func, select, union_all
@@ -17,13 +18,13 @@ POOR = 0.8
 @dataclass(frozen=True, slots=True)
 class Backlog:
     # Those of the derivations, by heading.
-    flags: dict[str, int]
+    flags: Counter[str]
     quarantined: int
     failed: int
 
     @property
     def total(self) -> int:
-        return sum(self.flags.values()) + self.quarantined + self.failed
+        return self.flags.total() + self.quarantined + self.failed
 
 
 @dataclass(frozen=True, slots=True)
