@@ -11,7 +11,8 @@ from extractors.options import ReadOptions
 from extractors.workers.pool import Pool
 from harvester.cli._files import emit, progress, report
 from harvester.errors import Exit
-from harvester.exports import rendering
+from harvester.exports.jsonl import as_jsonl
+from harvester.exports.text import as_text
 from harvester.inputs import Input
 from harvester.local_files import extract_inputs
 from harvester.records import Record
@@ -45,8 +46,12 @@ def extract(
 
 def _render(records: Sequence[Record], form: str, options: ReadOptions, headed: bool) -> str:
     if form == "text":
-        return rendering.as_text(records, headed=headed, metadata_only=options.metadata_only)
-    return rendering.as_json(records) if form == "json" else rendering.as_xhtml(records)
+        return as_text(records, headed=headed, metadata_only=options.metadata_only)
+    if form == "json":
+        return as_jsonl(records)
+    from harvester.exports.xhtml import as_xhtml
+
+    return as_xhtml(records)
 
 
 class _Pages:

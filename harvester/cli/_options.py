@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -26,6 +27,11 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # Older releases of cl
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def out_option(help: str = "The folder to fill.", *, is_file: bool = False) -> Callable[[Command], Command]:
+    place = click.Path(file_okay=is_file, dir_okay=not is_file, path_type=Path)
+    return click.option("--out", required=True, type=place, help=help)
 
 
 def reading_options(command: Command) -> Command:

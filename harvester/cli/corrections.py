@@ -9,7 +9,7 @@ from harvester.archive import Archive
 from harvester.cli._archive import archive_option
 from harvester.derived.cases.corrections import describe
 from harvester.derived.cases.sheet import read_corrections
-from harvester.derived.cases.store import prints
+from harvester.derived.cases.store import splits
 
 
 @click.group()
@@ -26,7 +26,7 @@ def import_(archive: Archive, sheet: Path) -> None:
     Corrections outlive reprocessing. `harvester review log` lists them, and `review undo` takes one back.
     """
     with archive.catalog.write() as db:
-        made = read_corrections(sheet, partial(prints.edition, db))
-        prints.record(db, made)
+        made = read_corrections(sheet, partial(splits.edition, db))
+        splits.record(db, made)
     for line in describe(made):
         click.echo(line, err=True)

@@ -41,5 +41,5 @@ def _as_json(record: Record) -> str:
 def _as_line(record: Record) -> str:
     from extractors.types.claims import disagreement
 
-    doubt = record.mime and disagreement(record.type_claims)
-    return "\t".join(filter(None, (record.id, record.mime or "unreadable", doubt)))
+    mismatch = record.mime and disagreement(record.type_claims)
+    return "\t".join(filter(None, (record.id, record.mime or "unreadable", mismatch)))

@@ -13,7 +13,7 @@ from harvester.cli._archive import archive_option, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.derived.cases.corrections import FIELDS, typed_form
-from harvester.derived.cases.store import lookup, prints
+from harvester.derived.cases.store import lookup, splits
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.records import Record
@@ -75,7 +75,7 @@ def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool
     case = held.case
     if numbers and not case.first_page <= numbers[0] <= numbers[-1] <= case.last_page:
         raise UsageError(f"{case.id} has pages {case.first_page} to {case.last_page}.")
-    leaves = prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
+    leaves = splits.leaves(db, held.document_pk, (case.first_page, case.last_page))
     chosen = (leaf for leaf in leaves if not numbers or leaf.number in numbers)
     text = "\n\n".join(part for leaf in chosen for part in (leaf.head, leaf.body, leaf.notes) if part)
     fields = {"case_id": case.id, "citation": case.citation, "document": held.document_id} | typed_form(case)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from harvester.cli._files import progress, report
+from harvester.cli._options import out_option
 from harvester.config import load_config
 from harvester.errors import Exit
 
@@ -17,12 +18,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("paths", metavar="VOLUME.pdf...", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of cases. Volumes that it holds stay.",
-)
+@out_option("The folder of cases. Volumes that it holds stay.")
 @click.option(
     "--corrections",
     metavar="CSV",

@@ -1,5 +1,6 @@
 """`harvester status`."""
 
+import math
 import shutil
 import sys
 from dataclasses import asdict
@@ -115,7 +116,11 @@ def _print_runs(latest: list[dict[str, Any]], free_bytes: int | None) -> None:
 def _print_quality(quality: dict[str, Any]) -> None:
     bands, most = quality["bands"], max(*quality["bands"], 1)
     rows: list[tuple[str, int, str]] = [
-        (f"{band / len(bands):.1f} to {(band + 1) / len(bands):.1f}", count, "#" * -(-40 * count // most))
+        (
+            f"{band / len(bands):.1f} to {(band + 1) / len(bands):.1f}",
+            count,
+            "#" * math.ceil(40 * count / most),
+        )
         for band, count in enumerate(bands)
     ]
     rows += [("no score", quality["unscored"], ""), ("lacks OCR", quality["unread"], "")]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from harvester.cli._options import Parsed, reading_options
+from harvester.cli._options import Parsed, out_option, reading_options
 from harvester.config import Config
 from harvester.errors import Exit
 
@@ -26,12 +26,7 @@ def _parse_handle(text: str) -> str:
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_EXISTING)
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of results. Use the same one in every round.",
-)
+@out_option("The folder of results. Use the same one in every round.")
 @click.option("--departments", metavar="CSV", type=_FILE, help="Columns: department, handle.")
 @click.option("--marc", multiple=True, type=_FILE, help="Records in ISO 2709 or MARCXML. May be repeated.")
 @click.option("--placements", metavar="CSV", type=_FILE, help="Columns: id, and department or handle.")

@@ -8,7 +8,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.folder import open_folder
 from harvester.derived.cases.indexes import tally
-from harvester.derived.cases.store import prints
+from harvester.derived.cases.store import splits
 
 
 def write_cases(
@@ -16,18 +16,18 @@ def write_cases(
 ) -> tuple[list[str], list[str]]:
     """Returns a line about each volume that was written, and one about each thing that was left out."""
     with archive.catalog.read() as db:
-        problems = [f"{name} was not split. {why}" for name, why in prints.problems(db, filters)]
-        volumes = prints.volumes(db, filters)
+        problems = [f"{name} was not split. {why}" for name, why in splits.problems(db, filters)]
+        volumes = splits.volumes(db, filters)
         if not volumes:
             return [], problems
         originals: dict[str, Path] = {}
         with open_folder(out) as folder, TemporaryDirectory() as scratch:
             for volume in volumes:
-                edition, holders = prints.edition(db, volume), prints.holders(db, volume)
+                edition, holders = splits.edition(db, volume), splits.holders(db, volume)
                 assert edition is not None
                 for each in edition.all_prints:
                     document_pk, sha256 = holders[each.md5]
-                    folder.add(each, prints.leaves(db, document_pk))
+                    folder.add(each, splits.leaves(db, document_pk))
                     if with_pdfs and archive.store.has(sha256):
                         originals[each.md5] = archive.store.local_file(sha256, Path(scratch))
                     elif with_pdfs:

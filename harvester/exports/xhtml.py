@@ -1,7 +1,7 @@
 """A document as XHTML: metadata in the head, a div.page for each page, then the links."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -9,6 +9,8 @@ from extractors.errors import ExtractionError
 from extractors.model import Page
 from extractors.text.blocks import paragraphs_markup
 from extractors.text.markup import Element, local_name, parse_xml, xml_safe
+from harvester.exports.text import facts_of
+from harvester.records import Record
 
 _STYLE = (
     "p, td, th { white-space: pre-wrap } .page + .page, .links { border-top: 1px solid #888 } "
@@ -18,6 +20,16 @@ _STYLE = (
 _STRUCTURE = {"p", "pre", "table", "caption", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li"}
 _MEMBER_FACTS = ("mime", "title", "date", "status", "reason")
 _FOLLOWABLE = ("http://", "https://", "ftp://", "mailto:")
+
+
+def as_xhtml(records: Sequence[Record]) -> str:
+    """One XHTML document for the first record, with the others, its members, inside."""
+    top = records[0]
+    members = [
+        _member(member.id.removeprefix(f"{top.id}!/"), facts_of(member), member.links, member.pages)
+        for member in records[1:]
+    ]
+    return render_xhtml(top.title or top.name, facts_of(top), top.links, top.pages, members)
 
 
 def render_xhtml(
@@ -46,7 +58,7 @@ def render_xhtml(
     return xml_safe("\n".join([*lines, "</body>", "</html>", ""]))
 
 
-def render_member(path: str, facts: Mapping[str, Any], links: Iterable[str], pages: Iterable[Page]) -> str:
+def _member(path: str, facts: Mapping[str, Any], links: Iterable[str], pages: Iterable[Page]) -> str:
     """A div.member, to be given to `render_xhtml` with the container."""
     data = _data({"path": path} | {key: facts.get(key) for key in _MEMBER_FACTS})
     lines = [f"<h2>{escape(path)}</h2>", *map(_page, pages), *_link_list(links)]

@@ -24,7 +24,7 @@ from harvester.web.views import cases, documents, feeds, files, proofreading, re
 # With room for the largest feed list.
 LARGEST_REQUEST = 21_000_000
 # In place of the framework's own words.
-_PLAINLY = {
+_MESSAGES = {
     400: "The form lacks a field. Go back, reload the page and try again.",
     404: "The console has no page at this address.",
     405: "This address belongs to a button, and is no page of its own.",
@@ -93,7 +93,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description
         if message == type(error).description:
-            message = _PLAINLY.get(status, message)
+            message = _MESSAGES.get(status, message)
     else:
         status, message = 400 if isinstance(error, UsageError | InputError) else 503, str(error)
     return render_template("error.html", status=status, message=message), status

@@ -90,18 +90,18 @@ def decision_name(decision: Decision) -> str:
     if value.get("action") != "change":
         return _DECISIONS.get(value.get("action", decision.kind), decision.kind)
     changes = (
-        "checked" if name == "flags" and not new else f"{name.replace('_', ' ')}: {plain(new) or 'none'}"
+        "checked" if name == "flags" and not new else f"{name.replace('_', ' ')}: {as_text(new) or 'none'}"
         for name, new in value["values"].items()
     )
     return f"Corrected ({'; '.join(changes)})"
 
 
-def plain(value: object) -> str:
+def as_text(value: object) -> str:
     """A metadata value."""
     if isinstance(value, list):
-        return "; ".join(map(plain, value))
+        return "; ".join(map(as_text, value))
     if isinstance(value, dict):
-        return ", ".join(plain(each) for each in value.values() if each not in (None, "", []))
+        return ", ".join(as_text(each) for each in value.values() if each not in (None, "", []))
     return value if isinstance(value, str) else json.dumps(value)
 
 
@@ -114,7 +114,7 @@ def with_commands(text: str) -> Markup:
     )
 
 
-_OWN = (counted, day, moment, ago, type_name, heading, file_name, decision_name, plain, with_commands)
+_OWN = (counted, day, moment, ago, type_name, heading, file_name, decision_name, as_text, with_commands)
 FILTERS: dict[str, Callable[..., object]] = {
     **{each.__name__: each for each in _OWN},
     "size": readable_size,

@@ -68,9 +68,9 @@ def _hits(db: Db, query: Query, page_pks: list[int]) -> list[Hit]:
 
 
 def _unmark(marked: str) -> tuple[str, list[tuple[int, int]]]:
-    plain, highlights = "", []
+    text, highlights = "", []
     for place, part in enumerate(re.split(f"[{MARK_START}{MARK_END}]", marked)):
         if place % 2:
-            highlights.append((len(plain), len(plain) + len(part)))
-        plain += part
-    return plain, highlights
+            highlights.append((len(text), len(text) + len(part)))
+        text += part
+    return text, highlights

@@ -8,6 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.exports.bag import write_bag
 from harvester.plural import counted
@@ -15,9 +16,7 @@ from harvester.summary import readable_size
 
 
 @click.command()
-@click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="A new or empty folder."
-)
+@out_option("A new or empty folder.")
 @filter_options
 @archive_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:

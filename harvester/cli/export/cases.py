@@ -8,18 +8,14 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
+from harvester.cli._options import out_option
 from harvester.derived.cases.folder import SHEET
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
 
 
 @click.command()
-@click.option(
-    "--out",
-    required=True,
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder of cases. Volumes that it holds stay.",
-)
+@out_option("The folder of cases. Volumes that it holds stay.")
 @click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
 @filter_options
 @archive_option

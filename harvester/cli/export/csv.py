@@ -7,13 +7,12 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._options import out_option
 from harvester.exports.sheet import write_sheet
 
 
 @click.command()
-@click.option(
-    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The file to write."
-)
+@out_option("The file to write.", is_file=True)
 @filter_options
 @archive_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:

@@ -7,6 +7,7 @@ from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._output import print_json
+from harvester.exports.jsonl import as_objects
 
 
 @click.command()
@@ -19,6 +20,4 @@ def command(archive: Archive, filters: Filters, pages: bool, text: bool, unique:
     """Print every record as one line of JSON."""
     with archive.catalog.read() as db:
         records = retrieval.records(db, filters, with_pages=pages or text, unique=unique)
-        print_json(
-            record.as_dict(pages=pages) | ({"text": record.text} if text else {}) for record in records
-        )
+        print_json(as_objects(records, pages=pages, text=text))

@@ -9,14 +9,13 @@ from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._options import out_option
 from harvester.exports.page_folder import PageFolder
 from harvester.records import Record
 
 
 @click.command()
-@click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to fill."
-)
+@out_option()
 @filter_options
 @archive_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:

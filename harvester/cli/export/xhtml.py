@@ -9,7 +9,7 @@ from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.exports.naming import Namer
-from harvester.exports.rendering import as_xhtml
+from harvester.exports.xhtml import as_xhtml
 
 
 @click.command()

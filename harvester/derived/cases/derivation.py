@@ -13,7 +13,7 @@ from extractors.workers.pool import Pool
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag, Match
 from harvester.archive.records.filters import Filters
-from harvester.derived.cases.store import lookup, prints
+from harvester.derived.cases.store import lookup, splits
 from harvester.items import Description, Job
 
 _OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags")
@@ -24,7 +24,7 @@ class Cases(Derivation):
     sources = ("scotus",)
     gives = "the cases"
     review_heading = "Cases to proofread"
-    decision_kinds = (prints.DECISION_KIND,)
+    decision_kinds = (splits.DECISION_KIND,)
 
     async def derive(self, job: Job, pool: Pool, limits: Limits) -> None:
         """A volume that cannot be split is stored all the same, and the reason awaits review."""
@@ -44,26 +44,26 @@ class Cases(Derivation):
         job.descriptions[job.entry.id] = Description(date=last_decided or None)
 
     def write(self, db: Db, document_pk: int, derived: Volume | str) -> None:
-        prints.keep(db, document_pk, derived)
+        splits.keep(db, document_pk, derived)
 
     def withdraw(self, db: Db, document_pk: int) -> None:
-        prints.withdraw(db, document_pk)
+        splits.withdraw(db, document_pk)
 
     def flags(self, db: Db, filters: Filters) -> list[Flag]:
-        unsplit = [Flag(record_id, "unsplit", why) for record_id, why in prints.problems(db, filters)]
+        unsplit = [Flag(record_id, "unsplit", why) for record_id, why in splits.problems(db, filters)]
         flagged = (held.case for held in lookup.flagged(db, filters))
         return unsplit + [Flag(case.id, "flagged", "; ".join(case.flags)) for case in flagged]
 
     def count_flags(self, db: Db, filters: Filters) -> dict[str, int]:
         return {
             "Flagged cases": lookup.count(db, filters, only_flagged=True),
-            "Unsplit volumes": len(prints.problems(db, filters)),
+            "Unsplit volumes": len(splits.problems(db, filters)),
         }
 
     def settle(self, db: Db, verdict: str, ids: Sequence[str]) -> str | None:
-        if verdict == "release" and set(ids) <= dict(prints.problems(db, Filters())).keys():
+        if verdict == "release" and set(ids) <= dict(splits.problems(db, Filters())).keys():
             for record_id in sorted(ids):
-                prints.keep_whole(db, record_id)
+                splits.keep_whole(db, record_id)
             return f"Volumes kept whole, without cases: {len(ids):,}."
         named = (lookup.get(db, case_id) for case_id in ids)
         if not all(held and held.case.flags for held in named):
@@ -76,7 +76,7 @@ class Cases(Derivation):
         return f"Cases {'cleared of their flags' if verdict == 'release' else 'removed'}: {len(ids):,}."
 
     def undo(self, db: Db, subject: str) -> None:
-        prints.refresh(db, int(subject.partition(".")[0]))
+        splits.refresh(db, int(subject.partition(".")[0]))
 
     def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
         return [_as_match(held) for held in lookup.search(db, typed, filters, limit=limit)]

@@ -85,7 +85,8 @@ def render_document(
     document: Document, pages: str, before: Document | None, after: Document | None, *, has_pdf: bool
 ) -> str:
     links = [f'<a href="index.html">Volume {document.volume}</a>']
-    links += [f'<a href="{document.stem}.pdf">PDF</a>'] * has_pdf
+    if has_pdf:
+        links.append(f'<a href="{document.stem}.pdf">PDF</a>')
     for relation, label, other in (("prev", "Previous", before), ("next", "Next", after)):
         if other:
             links.append(f'<a rel="{relation}" href="{other.stem}.html">{label}: {other.citation}</a>')
@@ -93,16 +94,16 @@ def render_document(
     days = sorted({case.decided for case in document.cases if case.decided})
     cited = document.citation + (f" ({days[0][:4]})" if days else "")
     facts = f"<p>{'; '.join(map(long_date, days))}</p>\n" if document.is_orders else _facts(document.cases[0])
-    doubts = "".join(
+    flags = "".join(
         f'<p class="flag">To check: {escape(case.title)}: {escape(flag)}</p>\n'
         for case in document.cases
         for flag in case.flags
     )
     source = document.source
-    edition = " (preliminary print)" * (source.edition == "preliminary")
+    edition = " (preliminary print)" if source.edition == "preliminary" else ""
     body = (
         f"{nav}<header>\n<h1>{escape(document.title)}</h1>\n"
-        f'<p class="citation">{cited}{edition}</p>\n{facts}{doubts}</header>\n'
+        f'<p class="citation">{cited}{edition}</p>\n{facts}{flags}</header>\n'
         f"<main>\n{pages}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
     )
     metas = "".join(
@@ -118,7 +119,8 @@ def long_date(day: str) -> str:
 
 def docket_line(case: Case) -> str:
     dockets = [docket for docket in (case.docket, *case.other_dockets) if docket]
-    return f"No{'s' * (len(dockets) > 1)}. {escape('; '.join(dockets))}" if dockets else ""
+    label = "Nos." if len(dockets) > 1 else "No."
+    return f"{label} {escape('; '.join(dockets))}" if dockets else ""
 
 
 def _facts(case: Case) -> str:
@@ -132,7 +134,7 @@ def _facts(case: Case) -> str:
     parts = (
         f"<p>{line}</p>\n" for line in (" · ".join(filter(None, facts)), escape(case.court_below)) if line
     )
-    return "".join(parts) + f'<ul class="writings">{writings}</ul>\n' * bool(writings)
+    return "".join(parts) + (f'<ul class="writings">{writings}</ul>\n' if writings else "")
 
 
 def _metas(document: Document, days: list[str]) -> Iterator[tuple[str, str]]:

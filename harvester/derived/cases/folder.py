@@ -143,7 +143,9 @@ class CaseFolder:
             each for each in edits if not self.edition(volume_of(each.case_id) or 0).has_taken_in(each)
         ]
         if waiting:
-            names = ", ".join(each.case_id for each in waiting[:3]) + ", and more" * (len(waiting) > 3)
+            names = ", ".join(each.case_id for each in waiting[:3]) + (
+                ", and more" if len(waiting) > 3 else ""
+            )
             raise HarvesterError(f"{sheet} has edits that were not taken in ({names}). {remedy}")
         # It may hold what no correction does, such as a column of the proofreader's notes.
         shutil.copyfile(sheet, self._shelf.folder / f"edited-{md5[:8]}.csv")
@@ -180,7 +182,9 @@ class CaseFolder:
                 self._written.offprints[document.stem], has_pdf = cut, True
             body = render_pages(edition.number, its_leaves, link)
             _put(pdf.with_suffix(".html"), render_document(document, body, before, after, has_pdf=has_pdf))
-            kept |= {pdf.with_suffix(".html"), *[pdf] * has_pdf}
+            kept.add(pdf.with_suffix(".html"))
+            if has_pdf:
+                kept.add(pdf)
         for task in [pool.submit(write_offprints, sources[md5], wanted) for md5, wanted in cuts.items()]:
             task.result()
         for file in folder.glob(f"{edition.number}.US.*_*.*"):

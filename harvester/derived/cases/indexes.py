@@ -31,7 +31,8 @@ def volume_index(edition: Edition, contents: Contents) -> str:
         rows = [[*_cells(case, contents), case.decided] for case in cases if case.kind == kind]
         parts.append(_table(f"<h2>{heading}</h2>", ("Page", "Case", "Docket", "Decided"), rows))
     orders = sorted((case for case in cases if case.kind == "TABLE"), key=lambda case: case.decided or "~")
-    parts += ["<h2>Orders</h2>\n"] * bool(orders)
+    if orders:
+        parts.append("<h2>Orders</h2>\n")
     for day, of_day in groupby(orders, lambda case: case.decided):
         rows = [_cells(case, contents) for case in of_day]
         label = f"<summary>{long_date(day) if day else 'Undated'} ({len(rows):,})</summary>"
@@ -53,7 +54,7 @@ def set_index(summaries: Mapping[int, str]) -> str:
 
 def tally(cases: Iterable[Case]) -> str:
     kinds = [(case.kind, bool(case.flags)) for case in cases]
-    orders, flagged = sum(kind == "TABLE" for kind, _ in kinds), sum(doubt for _, doubt in kinds)
+    orders, flagged = sum(kind == "TABLE" for kind, _ in kinds), sum(is_flagged for _, is_flagged in kinds)
     return f"{counted(len(kinds) - orders, 'opinion')}, {counted(orders, 'order')}, {flagged:,} flagged"
 
 

@@ -77,7 +77,8 @@ class _Footnotes:
     def link_marks(self, place: int, body: str) -> str:
         def linked(mark: re.Match[str]) -> str:
             # An asterisk has other uses, so it is linked only to a note on its own page.
-            for note in [(place, mark[0])] + [(place + 1, mark[0])] * mark[0].isdigit():
+            places = (place, place + 1) if mark[0].isdigit() else (place,)
+            for note in ((each, mark[0]) for each in places):
                 if self._marked[note] < self._notes[note]:
                     self._marked[note] += 1
                     name = self._name(*note, self._marked[note])

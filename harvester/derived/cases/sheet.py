@@ -70,7 +70,8 @@ def read_corrections(path: Path, edition_of: Callable[[int], Edition | None]) ->
             errors.append((edited[0].line, fault))
     if errors:
         lines = [f"  line {line}: {fault}" for line, fault in sorted(errors)[:_MOST_ERRORS_SHOWN]]
-        lines += [f"  and {len(errors) - len(lines):,} more."] * (len(errors) > len(lines))
+        if len(errors) > len(lines):
+            lines.append(f"  and {len(errors) - len(lines):,} more.")
         raise UsageError(
             "\n".join([f"Nothing was taken from {path}. Mend these rows, and try again:", *lines])
         )

@@ -14,7 +14,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import backlog, decisions, queue
 from harvester.archive.review.queue import Matter, Selection
-from harvester.derived.cases.store import lookup, prints
+from harvester.derived.cases.store import lookup, splits
 from harvester.plural import counted
 from harvester.web.console import changing, console, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
@@ -36,7 +36,7 @@ _VERDICTS = {
 }
 _PARTS: dict[str, Callable[[int, int], list[Any]]] = {
     "cases": lambda limit, offset: lookup.flagged(snapshot(), Filters(), limit=limit, offset=offset),
-    "unsplit": lambda limit, offset: prints.problems(snapshot(), Filters())[offset : offset + limit],
+    "unsplit": lambda limit, offset: splits.problems(snapshot(), Filters())[offset : offset + limit],
     "flags": lambda limit, offset: _other_flags()[offset : offset + limit],
     "quarantined": lambda *part: list(queue.matters(snapshot(), _selection("quarantined"), *part)),
     "failed": lambda *part: list(queue.matters(snapshot(), _selection("failed"), *part)),
@@ -96,7 +96,7 @@ def decide(verdict: str) -> ResponseReturnValue:
 @blueprint.post("/keep-whole")
 def keep_whole() -> ResponseReturnValue:
     with changing() as db:
-        made = prints.keep_whole(db, _named_record())
+        made = splits.keep_whole(db, _named_record())
     return go_on(Notice(f"Kept {_named_record()} whole, without cases.", undo_of([made])))
 
 

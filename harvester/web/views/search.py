@@ -10,7 +10,7 @@ from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
 from harvester.archive.search.hits import search
 from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import lookup, prints
+from harvester.derived.cases.store import lookup, splits
 from harvester.errors import UsageError
 from harvester.web.console import console, snapshot
 from harvester.web.parameters import batch
@@ -49,7 +49,7 @@ TALLIES = (holdings, choices)
 
 @blueprint.get("/")
 def front() -> str:
-    newest, volumes = browsing.newest(snapshot(), _STORED, _NEWEST), prints.volumes(snapshot(), _STORED)
+    newest, volumes = browsing.newest(snapshot(), _STORED, _NEWEST), splits.volumes(snapshot(), _STORED)
     return render_template("front.html", newest=newest, volumes=volumes, **_form())
 
 

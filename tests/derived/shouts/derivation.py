@@ -2,10 +2,10 @@
 
 import os
 
+from harvester.derived.shouts.store.tables import shouts
 from sqlalchemy import delete, insert, select
 
 from harvester.archive.derivations import Derivation, Flag, Match
-from harvester.derived.shouts.store.tables import shouts
 
 
 class Shouts(Derivation):

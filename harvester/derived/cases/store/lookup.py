@@ -18,7 +18,7 @@ from harvester.derived.cases import corrections
 from harvester.derived.cases.edition import Correction, Edition, volume_of
 from harvester.derived.cases.markup import anchor, render_pages
 from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import prints
+from harvester.derived.cases.store import splits
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError
 
@@ -108,7 +108,7 @@ def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
 def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int = 0) -> list[HeldCase]:
     """By any mixture of parties' names, a citation, dockets and a date of decision. Opinions come first."""
     query = parse_case_query(typed)
-    clauses = [_has_term(prints.docket_term(docket)) for docket in query.dockets]
+    clauses = [_has_term(splits.docket_term(docket)) for docket in query.dockets]
     are_common = all(_is_common(db, word) for word in query.words)
     named = [_has_term(word, is_common=are_common) for word in query.words]
     # The names in a citation are abbreviated, so there they only tell the orders of a page apart.
@@ -139,7 +139,7 @@ def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
         cited = db.scalar(found.limit(1))
         return cited and f"{address(cited)}#{anchor(page)}"
 
-    leaves = prints.leaves(db, held.document_pk, (case.first_page, case.last_page))
+    leaves = splits.leaves(db, held.document_pk, (case.first_page, case.last_page))
     return render_pages(case.volume, leaves, link)
 
 
@@ -147,28 +147,28 @@ def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
     """The decision's number, or None if nothing changed. A value that makes no sense raises UsageError."""
     edition = _edition_with(db, case_id)
     correction = corrections.change(edition, edition.cases[case_id], typed)
-    return prints.record(db, [correction])[0] if correction else None
+    return splits.record(db, [correction])[0] if correction else None
 
 
 def add(db: Db, volume: int, typed: Mapping[str, str]) -> str:
     """Returns the new case's id."""
-    edition = prints.edition(db, volume)
+    edition = splits.edition(db, volume)
     if edition is None:
         raise UsageError(f"The archive holds no pages of volume {volume}.")
     correction = corrections.addition(edition, typed)
     if correction.case_id in edition.cases:
         raise UsageError(f"There is a case {correction.case_id} already. Correct that one instead.")
-    prints.record(db, [correction])
+    splits.record(db, [correction])
     return correction.case_id
 
 
 def remove(db: Db, case_id: str) -> int:
     _edition_with(db, case_id)
-    return prints.record(db, [Correction(case_id=case_id, action="remove")])[0]
+    return splits.record(db, [Correction(case_id=case_id, action="remove")])[0]
 
 
 def _edition_with(db: Db, case_id: str) -> Edition:
-    edition = prints.edition(db, volume_of(case_id) or 0)
+    edition = splits.edition(db, volume_of(case_id) or 0)
     if edition is None or case_id not in edition.cases:
         raise UsageError(f"There is no case {case_id}.")
     return edition

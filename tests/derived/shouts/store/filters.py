@@ -1,8 +1,8 @@
+from harvester.derived.shouts.store.tables import shouts
 from sqlalchemy import select
 
 from harvester.archive.db.schema import documents, pages
 from harvester.archive.db.subjects import SubjectFilter
-from harvester.derived.shouts.store.tables import shouts
 
 
 def having(word):
