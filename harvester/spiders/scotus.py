@@ -3,7 +3,7 @@
 import re
 from collections.abc import AsyncIterator, Iterator
 from typing import Any, ClassVar
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response, TextResponse
@@ -13,18 +13,11 @@ from harvester.crawling.arguments import Argument
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider, require
 from harvester.items import ListedDocument
+from harvester.sources.court.volumes import LISTING, OLD_LISTING, SITE, volume_at
 
-SITE = "https://www.supremecourt.gov"
 _HOSTS = re.compile(r"(?:www\.)?supremecourt(?:us)?\.gov")
-LISTING = "/opinions/USReports.aspx"
-OLD_LISTING = "/opinions/boundvolumes.aspx"
 # The 500 volumes before it are scans, of tens of megabytes each.
 _FIRST_TYPESET = 502
-_FILE_NAMES = {
-    "bound volume": re.compile(r"(?P<volume>\d{1,3})bv(?:[_-].*)?"),
-    "preliminary print": re.compile(r"(?P<volume>\d{1,3})us(?P<part>\d)pp(?:[_-].*)?"),
-    "scan": re.compile(r"usreports-(?P<volume>\d{1,3})(?:[_-].*)?"),
-}
 
 
 class ScotusSpider(HarvestSpider):
@@ -74,21 +67,3 @@ class ScotusSpider(HarvestSpider):
 
     def _on_site(self, path: str) -> str:
         return f"{self.options['base_url'].rstrip('/')}{path}"
-
-
-def volume_at(url: str) -> ListedDocument | None:
-    name = unquote(urlsplit(url).path.rpartition("/")[2])
-    key = name.lower().removesuffix(".pdf")
-    for edition, pattern in _FILE_NAMES.items():
-        if values.is_web_address(url) and (match := pattern.fullmatch(key)):
-            numbers = {field: int(number) for field, number in match.groupdict().items()}
-            part = f", Part {numbers['part']} (preliminary print)" if "part" in numbers else ""
-            return ListedDocument(
-                key=key,
-                url=url,
-                expected_type="application/pdf",
-                name=name,
-                title=f"United States Reports, Volume {numbers['volume']}{part}",
-                metadata={**numbers, "edition": edition},
-            )
-    return None

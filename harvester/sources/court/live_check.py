@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from harvester.crawling.http.failures import UnwantedStatus
 from harvester.doctor.probe import Check, Probe, Undecided, expect
-from harvester.spiders.scotus import LISTING, OLD_LISTING, SITE, ScotusSpider, volume_at
+from harvester.sources.court.volumes import LISTING, OLD_LISTING, SITE, volume_at
 
 
 class ScotusProbe(Probe):
-    spider = ScotusSpider.name
+    spider = "scotus"
     usual_url = SITE
 
     _volume_path: str | None = None
