@@ -102,13 +102,17 @@ def record_error(document: Document, error: Exception) -> None:
     document.status = "skipped" if isinstance(error, UnsupportedError | LimitError) else "failed"
 
 
-def explain(error: Exception) -> str:
-    """The reason to show a person. An error that is not the file's fault is raised again instead."""
+def is_fault_of_the_file(error: Exception) -> bool:
     from concurrent.futures import BrokenExecutor, CancelledError
 
-    if isinstance(error, MemoryError | InputError | CancelledError | BrokenExecutor):
-        raise error
-    if isinstance(error, OSError) and error.errno in _FAULTS_OF_THE_MACHINE:
+    if isinstance(error, OSError):
+        return error.errno not in _FAULTS_OF_THE_MACHINE
+    return not isinstance(error, MemoryError | InputError | CancelledError | BrokenExecutor)
+
+
+def explain(error: Exception) -> str:
+    """The reason to show a person. An error that is not the file's fault is raised again instead."""
+    if not is_fault_of_the_file(error):
         raise error
     if isinstance(error, ExtractionError):
         return clean_line(str(error))

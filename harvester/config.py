@@ -36,6 +36,13 @@ def _contact(value: Any) -> str:
     return contact
 
 
+def _sources(value: Any) -> dict[str, str]:
+    pairs = value.items() if isinstance(value, Mapping) else [word.split("=") for word in values.words(value)]
+    if not all(len(pair) == 2 and isinstance(pair[1], str) for pair in pairs):
+        raise ValueError("expected a class for each name, such as minutes=my_spiders.MinutesSource")
+    return {name: path for name, path in pairs}  # noqa: C416
+
+
 def _limit(name: str, parse: Callable[[Any], int], help: str) -> tuple[str, Setting]:
     return PREFIX + name.upper(), Setting(parse, getattr(Limits(), name), help)
 
@@ -64,6 +71,7 @@ SETTINGS: dict[str, Setting] = {
         values.text, None, "Read files on the Dask cluster with this scheduler."
     ),
     "HARVESTER_PASSWORD": Setting(values.text, None, "The password that `harvester serve` asks for."),
+    "HARVESTER_SOURCES": Setting(_sources, None, "Sources without a spider here, as `NAME=MODULE.CLASS`."),
     "HARVESTER_MAX_ATTEMPTS": Setting(
         values.positive, 4, "Runs that may try a document before it is given up."
     ),

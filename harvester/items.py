@@ -1,16 +1,12 @@
 """What spiders yield, and the job that carries one document through the pipelines."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from extractors.model import Digest, Document, Status, TypeClaims
 from harvester.clock import timestamp
 from harvester.records import Record
-
-if TYPE_CHECKING:
-    from harvester.archive.db.catalog import Db
 
 # `fetch` what is not held, `refresh` what is, `reread` stored bytes without the network, or `repair` them.
 Action = Literal["fetch", "refresh", "reread", "repair"]
@@ -37,13 +33,14 @@ class ListedDocument:
     source: str | None = None
     # For a copy from a web archive: its time, as a timestamp. Each copy under one key becomes a version.
     captured_at: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
-    """A write to the catalog that is committed with the documents yielded before it, or not at all."""
-
-    write: Callable[["Db"], object]
+    # For its download, as on a Request. The Referer is added. A secret among them is kept only in memory.
+    headers: dict[str, str] = field(default_factory=dict)
+    meta: dict[str, Any] = field(default_factory=dict)
+    # Its bytes, if the spider has them already, and the headers that they came with. Nothing is downloaded.
+    body: bytes | None = field(default=None, repr=False)
+    response_headers: dict[str, str] = field(default_factory=dict)
+    # Not for a spider to set: what the ledger keeps of the fields above.
+    request: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -93,6 +90,8 @@ class Entry:
     name: str | None
     expected_type: str | None
     details: dict[str, Any]
+    # The listing's `headers` and `meta`, the names of those `withheld`, and whether it `has_body`.
+    request: dict[str, Any] = field(default_factory=dict)
     # The listing's `title`, `date` and `metadata`.
     listed: dict[str, Any]
     captured_at: str | None
@@ -178,6 +177,14 @@ class Job:
     # Set once it is recorded. The document's own record comes first, and then its members'.
     outcome: Outcome | None = None
     records: list[Record] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def url(self) -> str:
+        return self.entry.url
 
     @property
     def is_released(self) -> bool:

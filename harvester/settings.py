@@ -1,38 +1,12 @@
 """Scrapy's settings. Harvester's own are in `config`; harvester.toml and `-s` override both."""
 
-from typing import Any
-
 BOT_NAME = "harvester"
 SPIDER_MODULES = ["harvester.spiders"]
 COMMANDS_MODULE = "harvester.crawling.commands"
 
-ITEM_PIPELINES = {
-    "pipelines.ledger.Ledger": 100,
-    "pipelines.repair.Repair": 150,
-    "pipelines.download.Download": 200,
-    "pipelines.verify.Verify": 300,
-    "pipelines.extract.Extract": 400,
-    "pipelines.describe.Describe": 500,
-    "pipelines.derive.Derive": 550,
-    "pipelines.record.Record": 600,
-}
-SPIDER_MIDDLEWARES = {
-    "harvester.crawling.frontier.listings.ListingMiddleware": 10,
-    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
-}
-DOWNLOADER_MIDDLEWARES = {
-    "harvester.crawling.http.redirects.CrossHostMiddleware": 90,
-    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
-    "harvester.crawling.http.robots.RobotsMiddleware": 100,
-    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
-    "harvester.crawling.http.retry.RetryMiddleware": 550,
-    "harvester.crawling.http.redirects.ErrorPageMiddleware": 650,
-}
-# Remote content may lead to http(s) and nowhere else.
-DOWNLOAD_HANDLERS: dict[str, Any] = dict.fromkeys(["data", "file", "ftp", "s3"])
-DOWNLOAD_HANDLERS |= dict.fromkeys(["http", "https"], "harvester.crawling.http.handler.StreamingHandler")
+ADDONS = {"harvester.addon.Harvester": 0}
 
-# Politeness. Each source has its own DOWNLOAD_DELAY, which `crawling.gate` holds as a floor.
+# Politeness. Each source has its own DOWNLOAD_DELAY, which `crawling.http.gate` holds as a floor.
 ROBOTSTXT_OBEY = True
 ROBOTSTXT_USER_AGENT = "Harvester"
 AUTOTHROTTLE_ENABLED = True
@@ -51,7 +25,7 @@ DOWNLOAD_TIMEOUT = 90
 # For listings, which are held in memory. Documents have HARVESTER_MAX_FILE_SIZE.
 DOWNLOAD_MAXSIZE = 128 * 1024**2
 
-# Each of these would drop or swap a request without a word.
+# Each of these would drop or swap a request without a word. `crawling.frontier.repeats` ends loops.
 DUPEFILTER_CLASS = "scrapy.dupefilters.BaseDupeFilter"
 METAREFRESH_ENABLED = False
 URLLENGTH_LIMIT = 0
@@ -65,4 +39,3 @@ LOG_LEVEL = "INFO"
 LOG_FORMAT = "%(asctime)s %(levelname)s: %(message)s"
 LOGSTATS_INTERVAL = 0
 STATS_DUMP = False
-DOWNLOADER_STATS = False

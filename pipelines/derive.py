@@ -9,4 +9,4 @@ class Derive(Stage):
     async def work(self, job: Job) -> None:
         for derivation in derivations.registry():
             if derivation.applies_to(job.entry.source):
-                await derivation.derive(job, self.run.pool, self.run.limits)
+                await derivation.derive(job, self.run.workers.pool, self.run.workers.limits)

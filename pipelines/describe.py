@@ -7,7 +7,7 @@ from pipelines.stage import Stage
 class Describe(Stage):
     async def work(self, job: Job) -> None:
         try:
-            await self.run.source(job.entry.source).describe(job, self.run)
+            await self.run.sources.get(job.entry.source).describe(job, self.run.services)
         except Quarantined:
             if not job.is_released:
                 raise

@@ -4,7 +4,6 @@ import asyncio
 
 from extractors.digests import digest_file
 from harvester.archive.records import retrieval
-from harvester.crawling.http.fetcher import Fetcher
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
 
@@ -14,13 +13,17 @@ class Download(Stage):
         try:
             if job.entry.reread_pk is not None:
                 job.capture = await self._stored(job, job.entry.reread_pk)
+            elif job.capture is None and job.entry.request.get("has_body"):
+                job.capture = await self.run.fetcher_for(job).listed_body()
             elif job.capture is None:
-                job.capture = await self.run.source(job.entry.source).fetch(job, Fetcher(self.run, job))
+                job.capture = await self.run.sources.get(job.entry.source).fetch(
+                    job, self.run.fetcher_for(job)
+                )
         finally:
             self.run.feeder.note_fetched(job.entry)
 
     async def _stored(self, job: Job, version_pk: int) -> Capture:
-        version = await self.run.read(retrieval.version, version_pk)
+        version = await self.run.catalog.read(retrieval.version, version_pk)
         try:
             file = await asyncio.to_thread(self.run.archive.store.local_file, version.sha256, job.scratch)
         except FileNotFoundError:

@@ -13,8 +13,8 @@ from extractors.tasks import call_each, read_plain_text
 from extractors.types import mimes
 from harvester.archive.records import retrieval
 from harvester.crawling.http.headers import charset_of
-from harvester.crawling.run.batcher import Convoy
 from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.services.batcher import Batcher
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
 
@@ -23,9 +23,11 @@ class Extract(Stage):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         # These threads only wait for workers. With some to spare, long scans do not hold up short files.
-        self._threads = ThreadPoolExecutor(2 * run.pool.workers + 2, "extract")
+        self._threads = ThreadPoolExecutor(2 * run.workers.pool.workers + 2, "extract")
         self._options = replace(run.config.read_options, verify_members=True)
-        self._texts = Convoy[tuple[Any, ...], Document](partial(run.in_worker, call_each, read_plain_text))
+        self._texts = Batcher[tuple[Any, ...], Document](
+            partial(run.workers.call, call_each, read_plain_text)
+        )
 
     def close_spider(self) -> None:
         self._threads.shutdown(wait=False)
@@ -33,14 +35,16 @@ class Extract(Stage):
     async def work(self, job: Job) -> None:
         capture, entry = job.capture, job.entry
         assert capture is not None
-        stored = await self.run.read(retrieval.family_pages, entry.document_pk) if entry.reread_pk else {}
+        stored = (
+            await self.run.catalog.read(retrieval.family_pages, entry.document_pk) if entry.reread_pk else {}
+        )
         options = replace(
             self._options,
             charset=charset_of(capture.content_type),
             base_url=capture.url,
             released=entry.rulings.released,
         )
-        options = self.run.source(entry.source).read_options(job, options)
+        options = self.run.sources.get(entry.source).read_options(job, options)
         document = await self._read(job, capture, options, stored)
         if document.status == "failed":
             raise Failed(document.reason)
@@ -57,7 +61,7 @@ class Extract(Stage):
             read_document,
             capture.file,
             capture.name,
-            pool=self.run.pool,
+            pool=self.run.workers.pool,
             options=options,
             scratch=job.scratch,
             claims=job.claims,

@@ -1,47 +1,46 @@
-"""Stores a job's originals, writes its outcome in one transaction, and passes the record on."""
+"""Stores a job's originals, and writes its outcome in one transaction."""
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
 
 from scrapy.exceptions import DropItem
 
+from harvester import records
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
 from harvester.archive.records.recording import Recording
-from harvester.crawling.frontier import incoming
-from harvester.crawling.run.batcher import Convoy
+from harvester.crawling import incoming
 from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.services.batcher import Batcher
 from harvester.errors import as_harvester_error
 from harvester.items import Job, Outcome
-from harvester.records import Record as CatalogRecord
 from pipelines.stage import Stage
+from pipelines.verdicts import verdict_on
 
 _Finished = tuple[Job, Recording]
-_Recorded = tuple[Outcome, list[CatalogRecord]]
+_Recorded = tuple[Outcome, list[records.Record]]
 
 
 class Record(Stage):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._commits = Convoy[_Finished, _Recorded](lambda finished: run.write(self._commit, finished))
+        self._commits = Batcher[_Finished, _Recorded](
+            lambda finished: run.catalog.write(self._commit, finished)
+        )
 
-    async def process_item(self, item: Any) -> Any:
-        if not isinstance(item, Job):
-            return item
+    async def work(self, job: Job) -> None:
         try:
-            recording = await asyncio.to_thread(self._store, item)
-            item.outcome, item.records = await self._commits.send((item, recording))
-            self.run.progress.note_job(item, recording.words)
+            recording = await asyncio.to_thread(self._store, job)
+            job.outcome, job.records = await self._commits.send((job, recording))
+            self.run.progress.note_job(job, recording.words)
         except Exception as error:
-            item.verdict = self.verdict_on(item, error)
+            job.verdict = verdict_on(job, error, self.run.control)
             raise DropItem("It could not be recorded.", log_level="DEBUG") from None
         finally:
-            await incoming.clear(item)
-        return item.records[0].as_dict(pages=False)
+            await incoming.clear(job)
 
     def _store(self, job: Job) -> Recording:
-        recording = Recording(job, self.run.max_attempts)
+        recording = Recording(job, self.run.config["HARVESTER_MAX_ATTEMPTS"])
         try:
             recording.store_originals(self.run.archive.store)
         except OSError as error:
@@ -52,5 +51,5 @@ class Record(Stage):
     def _commit(self, db: Db, finished: Sequence[_Finished]) -> list[_Recorded]:
         """Documents that finish together share a transaction. None is ever spread over two."""
         outcomes = [recording.commit(db, self.run.pk) for _, recording in finished]
-        records = retrieval.with_members(db, [job.entry.document_pk for job, _ in finished])
-        return list(zip(outcomes, records, strict=True))
+        families = retrieval.with_members(db, [job.entry.document_pk for job, _ in finished])
+        return list(zip(outcomes, families, strict=True))

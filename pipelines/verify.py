@@ -5,8 +5,8 @@ from functools import partial
 from extractors.tasks import call_each
 from extractors.types.claims import disagreement, gather_claims, looks_cut_off
 from harvester.archive.records.recording import REJECTED
-from harvester.crawling.run.batcher import Convoy
 from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.services.batcher import Batcher
 from harvester.items import Capture, Job, OutOfBounds, Quarantined, Unchanged
 from pipelines.stage import Stage
 
@@ -14,7 +14,7 @@ from pipelines.stage import Stage
 class Verify(Stage):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
-        self._detections = Convoy(partial(run.in_worker, call_each, gather_claims))
+        self._detections = Batcher(partial(run.workers.call, call_each, gather_claims))
 
     async def work(self, job: Job) -> None:
         capture, entry = job.capture, job.entry
@@ -25,8 +25,8 @@ class Verify(Stage):
         witnesses = (capture.file, capture.name, capture.content_type, entry.expected_type)
         job.claims = await self._detections.send(witnesses)
         try:
-            await self._doubt(job, capture)
-            await self.run.source(entry.source).verify(job, self.run)
+            await self._check_type_and_ending(job, capture)
+            await self.run.sources.get(entry.source).verify(job, self.run.services)
         except Quarantined:
             if sha256 in entry.rulings.rejected:
                 raise OutOfBounds(REJECTED) from None
@@ -35,10 +35,10 @@ class Verify(Stage):
         if is_fetched and job.fingerprint and job.fingerprint == entry.held_fingerprint:
             raise Unchanged
 
-    async def _doubt(self, job: Job, capture: Capture) -> None:
+    async def _check_type_and_ending(self, job: Job, capture: Capture) -> None:
         if reason := disagreement(job.claims):
             raise Quarantined(reason)
-        if capture.may_be_cut_off and await self.run.in_worker(
+        if capture.may_be_cut_off and await self.run.workers.call(
             looks_cut_off, capture.file, job.claims.content
         ):
             raise Quarantined("It seems cut off: the server gave no length, and the file lacks its ending.")

@@ -16,7 +16,7 @@ from harvester.archive import Archive
 from harvester.archive.search.query import parse_query, searchable_form
 from harvester.config import load_config
 from harvester.crawling.arguments import COMMON, parse_arguments
-from harvester.crawling.frontier.listings import tidy_key
+from harvester.crawling.frontier.tidying import tidy_key
 from harvester.crawling.http import headers
 from harvester.crawling.http.addresses import without_credentials
 from harvester.derived.cases.query import parse_case_query

@@ -35,7 +35,7 @@ def command(arguments: tuple[str, ...]) -> None:
     """Run a spider.
 
     This is `scrapy crawl` for use outside the checkout, and takes all its options: -a for a spider's
-    argument, -s for a setting, -O FILE for the records.
+    argument, -s for a setting, -O FILE for the records. --archive FOLDER names the archive.
     """
     if "-h" in arguments:
         click.echo(click.get_current_context().get_help())

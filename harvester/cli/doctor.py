@@ -56,7 +56,7 @@ def command(live: bool, sites: tuple[str, ...], folder: str | None, as_json: boo
     if live:
         from harvester.doctor.live import check_sites
 
-        check_sites(base_urls, folder, report)
+        check_sites(base_urls, report)
     if any(finding.result == "failed" for finding in findings):
         sys.exit(Exit.NEEDS_ATTENTION)
 

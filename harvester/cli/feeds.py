@@ -46,10 +46,10 @@ def add(urls: tuple[str, ...], folder: str | None) -> None:
     problems = []
     if pages := [url for url in chosen if not is_named_like_a_feed(url)]:
         from harvester.crawling.http.failures import reason_for
-        from harvester.sources.feeds.discovery import scout
+        from harvester.sources.feeds.discovery import find_feeds
         from harvester.sources.feeds.polling import NoFeed
 
-        for url, found in scout(pages, folder).items():
+        for url, found in find_feeds(pages).items():
             if isinstance(found, Subscription):
                 chosen[url] = found
                 click.echo(f"Found {found.url}", err=True)

@@ -1,28 +1,19 @@
 """The base of every spider."""
 
-from collections.abc import Collection, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from collections.abc import Collection
+from typing import Any, Self, TypeVar
 
-from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
-from twisted.python.failure import Failure
 
-from extractors.model import Page
-from harvester.config import Config
-from harvester.crawling.arguments import COMMON, Argument, scope_of
-from harvester.crawling.http.failures import reason_for
-from harvester.crawling.source import Source
+from harvester.crawling.arguments import parse_arguments
+from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.run.spider import BaseSpider, ListingError
+from harvester.crawling.run.startup import start_run
 
-if TYPE_CHECKING:
-    from harvester.archive.db.catalog import Db
-    from harvester.crawling.run.lifecycle import Run
+__all__ = ["HarvestSpider", "ListingError", "require"]
 
 Found = TypeVar("Found", bound=Collection[Any])
-
-
-class ListingError(Exception):
-    """A listing makes no sense. The run goes on, and ends with an alarm."""
 
 
 def require(found: Found, what: str) -> Found:
@@ -32,15 +23,10 @@ def require(found: Found, what: str) -> Found:
     return found
 
 
-class HarvestSpider(Spider):
+class HarvestSpider(BaseSpider):
     """Reads listings, and yields a `ListedDocument` for each document. The pipelines do the rest."""
 
-    source: ClassVar[Source] = Source()
-    # Besides those that every spider takes.
-    arguments: ClassVar[Mapping[str, Argument]] = {}
-    # Every argument, parsed.
-    options: dict[str, Any]
-    run: "Run"
+    run: Run
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -49,38 +35,17 @@ class HarvestSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        from harvester.crawling.run.startup import start_run
-
         spider = super().from_crawler(crawler)
+        # `scrapy shell` makes its spider after the engine, and `scrapy fetch` wants a single page.
+        if crawler.settings.frozen or not crawler.settings.getbool("RUN_ENABLED", True):
+            optional = {name: each for name, each in cls.all_arguments().items() if not each.required}
+            spider.options = parse_arguments(optional, {})
+            return spider
+        # An operator's own ADDONS has replaced the project's.
+        crawler.settings["ADDONS"].setdefault("harvester.addon.Harvester", 0)
         spider.run = start_run(spider, kwargs)
         return spider
 
-    @classmethod
-    def all_arguments(cls) -> dict[str, Argument]:
-        return {**cls.arguments, **{name: each for name, each in COMMON.items() if name not in cls.arguments}}
-
-    def scope(self) -> str:
-        return scope_of(self.name, self.all_arguments(), self.options)
-
-    def prepare(self, config: Config) -> None:
-        """Check the options as a whole, or read a file that they name. Raise UsageError to refuse the run."""
-
-    def enlist(self, db: "Db", run_pk: int, *, rested: bool) -> None:
-        """Take on work that the ledger already has: by default, what the same command left unfinished."""
-        from harvester.archive.ledger import entries
-
-        entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
-
-    def reads_again(self, page: Page) -> bool:
-        """Whether to read this stored page anew, when its document passes through the stages again."""
-        return False
-
     def alarm(self, message: str) -> None:
         """Tell a person. The run goes on, and ends with exit status 3."""
-        self.run.alarm(message)
-
-    def lose_listing(self, failure: Failure) -> None:
-        """The errback of every request that names none."""
-        if not self.run.is_stopping:
-            url = failure.request.url  # type: ignore[attr-defined]
-            self.alarm(f"The listing {url} was lost. {reason_for(failure.value)}")
+        self.run.control.alarm(message)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from harvester.crawling.http.client import Errand, run_errand
+from harvester.crawling.http.client import Client
+from harvester.crawling.standalone import with_client
 from harvester.doctor.findings import Finding
 from harvester.doctor.probe import Probe
 from harvester.sources.court.live_check import ScotusProbe
@@ -11,15 +12,12 @@ from harvester.sources.govinfo.live_check import GovinfoProbe
 PROBES: dict[str, type[Probe]] = {"gpo": GovinfoProbe, "scotus": ScotusProbe}
 
 
-def check_sites(base_urls: Mapping[str, str], archive: str | None, report: Callable[[Finding], None]) -> None:
+def check_sites(base_urls: Mapping[str, str], report: Callable[[Finding], None]) -> None:
     """`base_urls` is by the name of the spider."""
 
-    class Doctor(Errand):
-        name = "doctor"
+    async def check(client: Client) -> None:
+        for spider, base_url in base_urls.items():
+            async for finding in PROBES[spider](client, base_url).findings():
+                report(finding)
 
-        async def go(self) -> None:
-            for spider, base_url in base_urls.items():
-                async for finding in PROBES[spider](self.run, base_url).findings():
-                    report(finding)
-
-    run_errand(Doctor, archive)
+    with_client(check)

@@ -4,12 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import ClassVar
 
-from scrapy import Request
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
+from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
-from harvester.crawling.run.lifecycle import Run
 from harvester.doctor.findings import Finding, Result
 
 _FIRST_BYTES = 16 * 1024
@@ -30,8 +28,8 @@ class Probe(ABC):
     spider: ClassVar[str]
     usual_url: ClassVar[str]
 
-    def __init__(self, run: Run, base_url: str) -> None:
-        self._run = run
+    def __init__(self, client: Client, base_url: str) -> None:
+        self._client = client
         self.base_url = base_url.rstrip("/")
         self._last_url = ""
 
@@ -48,7 +46,6 @@ class Probe(ABC):
             except Undecided as error:
                 result, detail = "note", str(error)
             except Exception as error:
-                self._run.refuse_if_stopping()
                 reason = str(error) if isinstance(error, Disproved) else reason_for(error)
                 result, detail = "failed", f"{reason} ({self._last_url})"
             yield Finding(self.spider, assumption, result, detail)
@@ -58,8 +55,7 @@ class Probe(ABC):
         self._last_url = url
         meta = {"source": self.spider, "dont_retry": True, "keep_first": _FIRST_BYTES if only_start else None}
         headers = {"Accept-Encoding": "identity"} if only_start else {}
-        request = Request(url, NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
-        response = await self._run.crawler.engine.download_async(request)
+        response = await self._client.get(url, headers, **meta)
         if response.status != 200:
             raise UnwantedStatus(response)
         return response

@@ -20,12 +20,12 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries
 from harvester.config import Config
 from harvester.crawling.arguments import WATCH, Argument
-from harvester.crawling.frontier import listings
 from harvester.crawling.frontier.handover import handed_over
+from harvester.crawling.frontier.intake import Checkpoint
 from harvester.crawling.http.failures import reason_for
 from harvester.crawling.spider import HarvestSpider
 from harvester.errors import HarvesterError
-from harvester.items import Checkpoint, Verdict
+from harvester.items import Verdict
 from harvester.sources.feeds import arguments
 from harvester.sources.feeds.entries import SOURCE, documents_of, record_id
 from harvester.sources.feeds.polling import Gone, Poll, poll
@@ -77,7 +77,12 @@ class FeedsSpider(HarvestSpider):
         entries.adopt(db, run_pk, backlog, rested=rested)
 
     async def start(self) -> AsyncIterator[Any]:
-        """Yields nothing: each poll enters its entries and its validators itself, in one transaction."""
+        await self._poll_feeds()
+        async for request in super().start():
+            yield request
+
+    async def _poll_feeds(self) -> None:
+        """Each poll enters its entries and its validators itself, in one transaction."""
         for problem in self._bad_lines:
             self.alarm(problem)
         try:
@@ -89,14 +94,12 @@ class FeedsSpider(HarvestSpider):
         finally:
             for visit in self._visits.values():
                 visit.cancel()
-        return
-        yield
 
     async def _choose(self) -> list[ListedFeed]:
         if self._named:
-            chosen = await self.run.write(polls.join, self._named)
+            chosen = await self.run.catalog.write(polls.join, self._named)
         else:
-            chosen = await self.run.read(polls.due, everything=self.options["refresh"])
+            chosen = await self.run.catalog.read(polls.due, everything=self.options["refresh"])
         for feed in chosen:
             if feed.state != "active":
                 self.logger.warning("%s is %s, until `harvester feeds resume`.", feed.url, feed.state)
@@ -107,9 +110,9 @@ class FeedsSpider(HarvestSpider):
     async def _watch(self, only: set[str] | None) -> None:
         pause = 1.0
         while not (self.options["limit"] and not self.options["list_only"] and self.run.feeder.is_done):
-            await self.run.sleep(pause)
+            await self.run.control.sleep(pause)
             began = time.monotonic()
-            due = await self.run.read(polls.due)
+            due = await self.run.catalog.read(polls.due)
             # With thousands of feeds waiting this is slow, and is then done seldom.
             pause = min(max(1.0, 50 * (time.monotonic() - began)), 10)
             self._visit(feed for feed in due if only is None or only & feed.names)
@@ -127,13 +130,13 @@ class FeedsSpider(HarvestSpider):
         try:
             for feed in waiting:
                 async with self._room:
-                    self.run.refuse_if_stopping()
+                    self.run.control.refuse_if_stopping()
                     # A person may have paused it meanwhile, or another run polled it.
-                    if self.run.is_dry or feed == await self.run.read(feed_list.get, feed.pk):
+                    if self.run.is_dry or feed == await self.run.catalog.read(feed_list.get, feed.pk):
                         await self._poll(feed)
         except Exception as error:
-            if not self.run.is_stopping:
-                self.run.abort(error)
+            if not self.run.control.is_stopping:
+                self.run.control.abort(error)
 
     async def _poll(self, feed: ListedFeed) -> None:
         is_stale = time.time() - feed.read_at > _TRUST_VALIDATORS_SECONDS
@@ -141,26 +144,29 @@ class FeedsSpider(HarvestSpider):
         validators = () if whole else (feed.etag, feed.last_modified)
         try:
             await self._enter(
-                feed, await poll(self.run, feed.url, *validators, discover=not feed.succeeded_at)
+                feed,
+                await poll(
+                    self.run.client, self.run.workers, feed.url, *validators, discover=not feed.succeeded_at
+                ),
             )
         except HarvesterError:
             raise
         except Exception as error:
-            self.run.refuse_if_stopping()
+            self.run.control.refuse_if_stopping()
             problem = (
                 reason_for(error) if isinstance(error, Verdict | IgnoreRequest) else tasks.explain(error)
             )
             gone = isinstance(error, Gone)
-            await self.run.write(polls.record_failure, feed.pk, problem, self._shortest, gone=gone)
+            await self.run.catalog.write(polls.record_failure, feed.pk, problem, self._shortest, gone=gone)
             self.alarm(f"The feed {feed.url} {'is retired' if gone else 'could not be polled'}. {problem}")
 
     async def _enter(self, feed: ListedFeed, found: Poll) -> None:
         sightings = []
         if found.feed:
-            known = await self.run.read(polls.remembered, feed.pk, found.url)
+            known = await self.run.catalog.read(polls.remembered, feed.pk, found.url)
             rules = self.options["rewrite"] or ()
-            sightings = await self.run.in_worker(sight, found.feed.entries, known, found.url, rules)
-        hand_over = partial(handed_over, self.run, public_only=found.public_only)
+            sightings = await self.run.workers.call(sight, found.feed.entries, known, found.url, rules)
+        hand_over = partial(handed_over, self.sources, self.run.config, public_only=found.public_only)
         listed = {each.seen.key: list(documents_of(each, found.url, hand_over)) for each in sightings}
         answer = polls.Answer(
             url=found.url,
@@ -175,7 +181,7 @@ class FeedsSpider(HarvestSpider):
             sightings = [each for each in sightings if each.seen != each.before]
         documents = [document for each in sightings for document in listed[each.seen.key]]
         checkpoint = Checkpoint(lambda db: polls.record_answer(db, feed.pk, answer, self._shortest))
-        await listings.enter(self.run, [*documents, checkpoint], public_only=found.public_only)
+        await self.run.intake.enter([*documents, checkpoint], public_only=found.public_only)
         if found.url != feed.url:
             self.logger.info("The feed of %s is now polled at %s.", feed.url, found.url)
         if found.feed and found.feed.cut_off:

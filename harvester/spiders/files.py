@@ -12,7 +12,7 @@ from harvester import values
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
 from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
-from harvester.crawling.http.fetcher import Fetcher
+from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.inputs import Input, find_inputs

@@ -10,13 +10,14 @@ from harvester.config import Config
 from harvester.crawling.arguments import Argument
 from harvester.crawling.spider import HarvestSpider
 from harvester.items import ListedDocument, Postponed
-from harvester.sources.govinfo.addresses import BASE_URL, COMMITTEE_INDEX, congress_on
+from harvester.sources.govinfo.addresses import BASE_URL, congress_on
 from harvester.sources.govinfo.answers import Trouble
-from harvester.sources.govinfo.committees import Committee, chambers_in, choose, parse_index, taken_on_trust
+from harvester.sources.govinfo.committees import Committee, chambers_in, choose, taken_on_trust
+from harvester.sources.govinfo.index import fetch_index
 from harvester.sources.govinfo.packages import COMMITTEE_PAPERS, SOURCE
 from harvester.sources.govinfo.routes.browser import BrowserRoute
 from harvester.sources.govinfo.routes.listing import ListingRoute
-from harvester.sources.govinfo.routes.route import Route, ask
+from harvester.sources.govinfo.routes.route import Route
 from harvester.sources.govinfo.routes.sitemap import SitemapRoute
 from harvester.sources.govinfo.selection import Selection
 from harvester.sources.govinfo.source import PackageSource
@@ -101,13 +102,10 @@ class GpoSpider(HarvestSpider):
         if bare and not self.run.feeder.has_reached_limit:
             self.logger.info("No package of this selection was found for %s.", ", ".join(sorted(bare)))
 
-    async def read_index(self) -> list[Committee]:
-        return await ask(self.run, self._base_url + COMMITTEE_INDEX, lambda page: parse_index(page.body))
-
     async def _committees(self) -> list[Committee]:
         names = self.options["committees"]
         try:
-            index = await self.read_index()
+            index = await fetch_index(self.run.client, self._base_url)
         except Trouble as trouble:
             self.alarm(
                 "The index of committees could not be read. Those named in full are still tried, "

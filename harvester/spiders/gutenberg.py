@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -15,14 +15,11 @@ from extractors.tasks import identify
 from extractors.types import mimes
 from harvester import values
 from harvester.crawling.arguments import Argument
+from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
-from harvester.crawling.http.fetcher import Fetcher
-from harvester.crawling.source import Source
+from harvester.crawling.source import Services, Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.items import Capture, Failed, Job, ListedDocument, Postponed, Quarantined, Skipped, Verdict
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 _MIRRORS = "https://gutenberg.pglaf.org,http://aleph.gutenberg.org,https://gutenberg.nabasny.com"
 _CATALOGS = ("cache/epub/feeds/pg_catalog.csv.gz", "cache/epub/feeds/pg_catalog.csv")
@@ -64,7 +61,7 @@ class GutenbergSource(Source):
                 if capture := await self._fetch_from(mirror, job.entry.key, fetcher):
                     return capture
             except (Failed, Skipped, Postponed) as verdict:
-                fetcher.run.refuse_if_stopping()
+                fetcher.control.refuse_if_stopping()
                 trouble = trouble or verdict
         raise trouble or Failed("No mirror has this book as plain text.")
 
@@ -77,15 +74,15 @@ class GutenbergSource(Source):
                     raise
                 continue
             # Some servers answer for a missing file with a web page.
-            claims = await fetcher.run.in_worker(identify, capture.file, capture.name)
+            claims = await fetcher.workers.call(identify, capture.file, capture.name)
             if claims.content not in (mimes.HTML, mimes.XHTML, mimes.EMPTY):
                 capture.metadata = {"fetched_from": capture.url}
                 return capture
         return None
 
-    async def describe(self, job: Job, run: "Run") -> None:
+    async def describe(self, job: Job, services: Services) -> None:
         assert job.document is not None
-        book = await run.in_worker(read_book, job.document.file)
+        book = await services.workers.call(read_book, job.document.file)
         if book is None:
             raise Quarantined("The marks between the book and its licence are missing. It may be cut off.")
         job.document.content = book
@@ -113,14 +110,14 @@ class GutenbergSpider(HarvestSpider):
     async def parse_catalog(self, response: Response) -> AsyncIterator[Any]:
         numbers = self.options["books"] and frozenset(self.options["books"])
         try:
-            found = self._books(await self.run.in_worker(read_catalog, response.body, numbers))
+            found = self._books(await self.run.workers.call(read_catalog, response.body, numbers))
         except ExtractionError as error:
             found = self._look_further(str(error))
         for each in found:
             yield each
 
     def miss_catalog(self, failure: Failure) -> Iterator[Request | ListedDocument]:
-        if not self.run.is_stopping:
+        if not self.run.control.is_stopping:
             yield from self._look_further(reason_for(failure.value))
 
     def _look_further(self, reason: str) -> Iterator[Request | ListedDocument]:

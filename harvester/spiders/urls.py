@@ -16,9 +16,9 @@ from harvester.archive.db.catalog import batches
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
 from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
+from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.handover import handed_over
 from harvester.crawling.http.addresses import without_credentials
-from harvester.crawling.http.fetcher import Fetcher
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.errors import UsageError
@@ -79,7 +79,7 @@ class UrlsSpider(HarvestSpider):
     async def start(self) -> AsyncIterator[Any]:
         async for row in _each_host_early(self._readable_rows()):
             if listed := self._listed(row):
-                yield handed_over(self.run, listed)
+                yield handed_over(self.sources, self.run.config, listed)
             self._report_bad_lines()
         self._report_bad_lines()
         if self._bad_lines > _MOST_ALARMS:

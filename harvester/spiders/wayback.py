@@ -18,9 +18,9 @@ from harvester.archive.records import retrieval
 from harvester.clock import timestamp
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
-from harvester.crawling.frontier.listings import tidy_key
+from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.frontier.tidying import tidy_key
 from harvester.crawling.http.failures import UnwantedStatus
-from harvester.crawling.http.fetcher import Fetcher
 from harvester.crawling.http.headers import header_texts, is_replay
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider, ListingError
@@ -182,7 +182,7 @@ class WaybackSpider(HarvestSpider):
         for snapshot in snapshots:
             by_key.setdefault(captures.document_key(snapshot.original), []).append(snapshot)
         ids = {key: f"{self.name}/{tidy_key(key)}" for key in by_key}
-        held = await self.run.read(retrieval.held_captures, list(ids.values()))
+        held = await self.run.catalog.read(retrieval.held_captures, list(ids.values()))
         every, exact = self.options["captures"] == "all", self.options["match"] == "exact"
         return [
             self._listed(key, choice)

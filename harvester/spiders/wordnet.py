@@ -2,36 +2,33 @@
 
 from collections.abc import AsyncIterator
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from extractors.corpora.wordnet import PARTS_OF_SPEECH, read_glosses
 from extractors.model import Content
 from extractors.types import mimes
 from harvester import values
 from harvester.crawling.arguments import Argument
-from harvester.crawling.source import Source
+from harvester.crawling.source import Services, Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.items import Failed, Job, ListedDocument, Quarantined
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 _FILE = "wn3.1.dict.tar.gz"
 
 
 class WordnetSource(Source):
-    async def verify(self, job: Job, run: "Run") -> None:
+    async def verify(self, job: Job, services: Services) -> None:
         assert job.capture is not None
         if job.capture.digest.sha256 != job.entry.details["sha256"]:
             raise Quarantined("Its SHA-256 is not that of WordNet 3.1.")
 
-    async def describe(self, job: Job, run: "Run") -> None:
+    async def describe(self, job: Job, services: Services) -> None:
         """The indexes are kept as files. As text, they would fill a corpus with offsets."""
         assert job.document is not None
         for member in job.document.members:
             part_of_speech = PARTS_OF_SPEECH.get(PurePosixPath(member.name).name)
             if part_of_speech and member.status == "stored":
-                member.content = await run.in_worker(read_glosses, member.file, part_of_speech)
+                member.content = await services.workers.call(read_glosses, member.file, part_of_speech)
             else:
                 member.content = Content()
         if not any(member.content.pages for member in job.document.members):

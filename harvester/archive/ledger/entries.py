@@ -118,11 +118,11 @@ _CLOSE = update(tasks).where(
 )
 
 
-def open_lanes(db: Db, run_pk: int, start: str) -> list[str]:
-    """Some of the lanes in which the run has open tasks, from `start` on and then round from the first."""
-    lanes = list(db.scalars(_LANES, {"run": run_pk, "start": start}))
-    if start and len(lanes) < _LANES_AT_A_TIME:
-        lanes += [lane for lane in db.scalars(_LANES, {"run": run_pk, "start": ""}) if lane < start]
+def open_lanes(db: Db, run_pk: int, after: str | None) -> list[str]:
+    """Some of the lanes in which the run has open tasks: those past `after`, then round from the first."""
+    lanes = [lane for lane in db.scalars(_LANES, {"run": run_pk, "start": after or ""}) if lane != after]
+    if after is not None and len(lanes) < _LANES_AT_A_TIME - 1:
+        lanes += [lane for lane in db.scalars(_LANES, {"run": run_pk, "start": ""}) if lane <= after]
     return lanes
 
 
@@ -151,6 +151,7 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
         name=row.name,
         expected_type=row.expected_type,
         details=row.details,
+        request=row.request or {},
         listed=row.layers["listed"],
         captured_at=row.captured_at or None,
         public_only=row.public_only,

@@ -56,6 +56,15 @@ def enter(db: Db, lister: Lister, listing: Sequence[ListedDocument], *, public_o
         db.execute(insert(tasks), new_tasks)
 
 
+def due_entry(db: Db, listed: ListedDocument, run_pk: int) -> int | None:
+    """The document's ledger row, if the run has yet to start on it."""
+    its_row = (documents.c.id == record_id(listed), ledger.c.captured_at == (listed.captured_at or ""))
+    is_due = (tasks.c.run_pk == run_pk, tasks.c.outcome.is_(None), ledger.c.claimed_by.is_(None))
+    rows = select(ledger.c.pk).select_from(tasks.join(ledger).join(documents))
+    pk: int | None = db.scalar(rows.where(*its_row, *is_due))
+    return pk
+
+
 def _enter_documents(db: Db, lister: Lister, listing: Sequence[ListedDocument]) -> dict[str, int]:
     firsts: dict[str, ListedDocument] = {}
     said: dict[str, list[dict[str, Any]]] = {}
@@ -107,6 +116,7 @@ def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_onl
         "name": listed.name,
         "expected_type": listed.expected_type,
         "details": listed.details,
+        "request": listed.request,
         "public_only": public_only,
     }
 

@@ -3,19 +3,20 @@
 import asyncio
 import time
 from collections import Counter, deque
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
 
 from harvester.archive.db.catalog import Db
-from harvester.archive.ledger import entries as ledger
-from harvester.archive.ledger import runs
+from harvester.archive.ledger import entries, runs
 from harvester.archive.records.recording import Recording
-from harvester.crawling.frontier import incoming
-from harvester.crawling.run import internals
+from harvester.config import Config
+from harvester.crawling import incoming
+from harvester.crawling.services import internals
+from harvester.crawling.services.catalog import CatalogAccess
+from harvester.crawling.services.control import Control
 from harvester.items import Entry, Failed, Job
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 # Claims are made in rounds, so that one transaction serves many small documents.
 _ROUND_SECONDS = 0.05
@@ -27,26 +28,42 @@ _LOOK_AROUND_SECONDS = 1.0
 
 
 class Feeder:
-    def __init__(self, run: "Run") -> None:
-        options = run.spider.options
-        self._run = run
-        self._fetches = not (options["list_only"] or options["dry_run"])
-        self._allowance: float = (options["limit"] or float("inf")) if self._fetches else 0
+    def __init__(
+        self,
+        run_pk: int,
+        crawler: Crawler,
+        control: Control,
+        catalog: CatalogAccess,
+        config: Config,
+        *,
+        limit: int | None,
+        refill: Callable[[Db], None] | None,
+    ) -> None:
+        """A run that goes on until it is stopped gives `refill`, which puts new work on its list."""
+        self._run_pk = run_pk
+        self._crawler = crawler
+        self._control = control
+        self._catalog = catalog
+        self._folder = config.archive.absolute()
+        self._max_attempts: int = config["HARVESTER_MAX_ATTEMPTS"]
+        self._refill = refill
+        self._fetches = limit != 0
+        self._allowance = float("inf") if limit is None else limit
         # Listings get the rest of the downloader.
-        self._most_fetching = max(run.crawler.settings.getint("CONCURRENT_REQUESTS") * 3 // 4, 1)
-        self._most_fetched = 8 * run.config.workers + 80
+        self._most_fetching = max(crawler.settings.getint("CONCURRENT_REQUESTS") * 3 // 4, 1)
+        self._most_fetched = 8 * config.workers + 80
         # With the document that each is for.
         self._jobs: dict[asyncio.Task[None], int] = {}
         self._fetching: dict[int, str] = {}
         self._lately: deque[tuple[float, str]] = deque()
-        self._next_lane = ""
-        self._look_around_at = self._enlist_at = 0.0
+        self._last_lane: str | None = None
+        self._look_around_at = self._refill_at = 0.0
         self._woken = asyncio.Event()
         self._drained = False
 
     @property
     def is_done(self) -> bool:
-        return self._drained and not (self._run.watches and self._allowance)
+        return self._drained and not (self._refill and self._allowance)
 
     @property
     def is_held_back(self) -> bool:
@@ -76,12 +93,12 @@ class Feeder:
             self.wake()
 
     async def feed(self) -> None:
-        while not self._run.is_stopping:
+        while not self._control.is_stopping:
             self._woken.clear()
             has_open_tasks = await self._round() if self._allowance else False
             self._drained = not (has_open_tasks or self._jobs or self._woken.is_set())
             if self._drained:
-                internals.look_for_idleness(self._run.crawler.engine)
+                internals.look_for_idleness(self._crawler.engine)
             await asyncio.sleep(_ROUND_SECONDS)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._woken.wait(), _LOOK_AROUND_SECONDS)
@@ -97,14 +114,14 @@ class Feeder:
             self._lately.popleft()
         extra_room = Counter(lane for _, lane in self._lately)
         extra_room.subtract(self._fetching.values())
-        entries, has_open_tasks = await self._run.write(self._claim, extra_room, most)
-        if self._run.is_stopping:
+        claimed, has_open_tasks = await self._catalog.write(self._claim, extra_room, most)
+        if self._control.is_stopping:
             return False
-        for entry in entries:
+        for entry in claimed:
             self._allowance -= 1
             self._fetching[entry.pk] = entry.lane
-            job = Job(entry, incoming.folder_for(self._run.archive, entry))
-            task = asyncio.create_task(self._carry(job, self._earlier_captures(entry)))
+            job = Job(entry, incoming.folder_for(self._folder, entry))
+            task = asyncio.create_task(self._process(job, self._earlier_captures(entry)))
             self._jobs[task] = entry.document_pk
             task.add_done_callback(self._forget)
         return has_open_tasks
@@ -113,17 +130,16 @@ class Feeder:
         if time.monotonic() >= self._look_around_at:
             runs.bury_dead(db)
             self._look_around_at = time.monotonic() + _LOOK_AROUND_SECONDS
-        if self._run.watches and (began := time.monotonic()) >= self._enlist_at:
-            self._run.progress.sweep(db)
-            self._run.spider.enlist(db, self._run.pk, rested=True)
+        if self._refill and (began := time.monotonic()) >= self._refill_at:
+            self._refill(db)
             # With a long backlog this is slow, and is then done seldom.
-            self._enlist_at = began + max(_LOOK_AROUND_SECONDS, 100 * (time.monotonic() - began))
-        lanes = ledger.open_lanes(db, self._run.pk, self._next_lane)
-        entries = ledger.claim(db, self._run.pk, lanes, lambda lane: _LANE_ROOM + extra_room[lane], most)
+            self._refill_at = began + max(_LOOK_AROUND_SECONDS, 100 * (time.monotonic() - began))
+        lanes = entries.open_lanes(db, self._run_pk, self._last_lane)
+        claimed = entries.claim(db, self._run_pk, lanes, lambda lane: _LANE_ROOM + extra_room[lane], most)
         if lanes:
             # The next round starts just after the last lane that this one served, or looked at.
-            self._next_lane = (entries[-1].lane if len(entries) == most else lanes[-1]) + " "
-        return entries, bool(lanes)
+            self._last_lane = claimed[-1].lane if len(claimed) == most else lanes[-1]
+        return claimed, bool(lanes)
 
     def _earlier_captures(self, entry: Entry) -> "list[asyncio.Task[None]]":
         """A document's captures go one after another, so that its versions are numbered in order of time."""
@@ -131,27 +147,27 @@ class Feeder:
             [task for task, pk in self._jobs.items() if pk == entry.document_pk] if entry.captured_at else []
         )
 
-    async def _carry(self, job: Job, after: "list[asyncio.Task[None]]") -> None:
-        engine = self._run.crawler.engine
+    async def _process(self, job: Job, after: "list[asyncio.Task[None]]") -> None:
+        engine = self._crawler.engine
         try:
             if after:
                 await asyncio.wait(after)
-            self._run.refuse_if_stopping()
+            self._control.refuse_if_stopping()
             await internals.send_through_pipelines(engine, job)
-            if job.outcome is None and not self._run.is_stopping:
+            if job.outcome is None and not self._control.is_stopping:
                 await self._record_loss(job)
             for member in job.records[1:]:
-                await internals.send_through_pipelines(engine, member.as_dict(pages=False))
+                await internals.send_through_pipelines(engine, member)
         except Exception as error:
-            self._run.abort(error)
+            self._control.abort(error)
         finally:
             self.note_fetched(job.entry)
             internals.release_scraper(engine)
 
     async def _record_loss(self, job: Job) -> None:
         """The record stage was not reached, or could not write what it had."""
-        job.capture, job.verdict = None, job.verdict or Failed("A pipeline dropped it. The log says why.")
-        await self._run.write(Recording(job, self._run.max_attempts).commit, self._run.pk)
+        job.capture, job.verdict = None, job.verdict or Failed("It could not be recorded. The log says why.")
+        await self._catalog.write(Recording(job, self._max_attempts).commit, self._run_pk)
 
     def _forget(self, task: "asyncio.Task[None]") -> None:
         del self._jobs[task]

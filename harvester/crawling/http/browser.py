@@ -35,6 +35,8 @@ _OFFLINE = [
 ]
 # Pictures, fonts and styles add nothing to a listing, and each would cost the site a request.
 _NEEDED = {"script", "xhr", "fetch"}
+_PASSED_META = ("source", "public_only", "proxy", "_auth_proxy")
+_QUIET_SECONDS = 0.5
 _PASSED_HEADERS = {"accept", "content-type", "x-requested-with"}
 
 
@@ -60,19 +62,39 @@ class Tab:
         return any(exchange.outcome is None for exchange in self.exchanges)
 
 
+Action = Callable[[Tab], Awaitable[None]]
+
+
 class Browser:
     """Nothing is imported or started before the first page is shown."""
 
-    def __init__(self, crawler: Crawler, program: str | None) -> None:
+    def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._program = program
+        self._program = crawler.settings["HARVESTER_CHROMIUM"]
         self._handler: ScrapyPlaywrightDownloadHandler | None = None
         self._one_at_a_time = asyncio.Lock()
         self._scripts: dict[str, Response] = {}
         crawler.signals.connect(self.close, signals.spider_closed)
 
-    async def show(self, response: Response, act: Callable[[Tab], Awaitable[None]]) -> str:
+    async def show(self, response: Response, act: Action) -> str:
         """Run a fetched page's scripts, let `act` work on it, and return its HTML as it then stands."""
+        return (await self._show(response, act, None)).text
+
+    async def render(self, request: Request, response: Response) -> str:
+        """The same for a request with scrapy-playwright's meta. Its page may use other sites' scripts."""
+
+        async def settle(tab: Tab) -> None:
+            """Until the page has made no request for a moment. One that polls for ever is taken as it is."""
+            with suppress(TimeoutError):
+                async with asyncio.timeout(request.meta.get("download_timeout")):
+                    seen = None
+                    while tab.busy or seen != len(tab.exchanges):
+                        seen = len(tab.exchanges)
+                        await asyncio.sleep(_QUIET_SECONDS)
+
+        return (await self._show(response, settle, request)).text
+
+    async def _show(self, response: Response, act: Action, origin: Request | None) -> Response:
         if not isinstance(response, HtmlResponse):
             # Chromium would wrap a PDF in a viewer, and call that a page.
             raise BrowserError(f"{response.url} is not a web page")
@@ -81,8 +103,11 @@ class Browser:
         try:
             async with self._one_at_a_time:
                 handler = self._handler or await self._start()
-                shown: Response = await handler.download_request(self._navigation(response, act))
-                return shown.text
+                navigation = self._navigation(response, act, origin)
+                shown: Response = await handler.download_request(navigation)
+                if origin and "playwright_page" in navigation.meta:
+                    origin.meta["playwright_page"] = navigation.meta["playwright_page"]
+                return shown
         except Error as error:
             raise BrowserError(f"Chromium failed: {error.message.splitlines()[0]}") from error
 
@@ -111,14 +136,20 @@ class Browser:
         self._handler = handler
         return handler
 
-    def _navigation(self, response: Response, act: Callable[[Tab], Awaitable[None]]) -> Request:
+    def _navigation(self, response: Response, act: Action, origin: Request | None) -> Request:
         from scrapy_playwright.page import PageMethod
 
         tabs: dict[Page, Tab] = {}
 
         async def prepare(page: "Page", request: Request) -> None:
             tab = tabs[page] = Tab(page)
-            await page.route("**/*", lambda route: self._answer(route, tab, response))
+            await page.route("**/*", lambda route: self._answer(route, tab, response, origin))
+
+        given = origin.meta if origin else {}
+        methods = given.get("playwright_page_methods") or []
+        steps = [PageMethod(lambda page: act(tabs[page]))]
+        if methods:
+            steps = [*steps, *(methods.values() if isinstance(methods, dict) else methods), *steps]
 
         meta = {
             "playwright": True,
@@ -126,20 +157,23 @@ class Browser:
             "playwright_page_init_callback": prepare,
             # Each script waits its turn at the host, and has the downloader's own time limit.
             "playwright_page_goto_kwargs": {"timeout": 0},
-            "playwright_page_methods": [PageMethod(lambda page: act(tabs[page]))],
+            "playwright_page_methods": steps,
+            "playwright_include_page": given.get("playwright_include_page"),
         }
         return Request(response.url, meta=meta)
 
-    async def _answer(self, route: "Route", tab: Tab, document: Response) -> None:
+    async def _answer(self, route: "Route", tab: Tab, document: Response, origin: Request | None) -> None:
         from playwright.async_api import Error
 
-        asked = route.request
+        wanted = route.request
         answer: Response | Exception | None = None
-        if asked.is_navigation_request():
-            answer = document if asked.frame is tab.page.main_frame and asked.url == document.url else None
-        elif asked.resource_type in _NEEDED and urlsplit(asked.url)[:2] == urlsplit(document.url)[:2]:
-            tab.exchanges.append(exchange := Exchange(asked.url))
-            answer = exchange.outcome = self._scripts.get(asked.url) or await self._fetch(asked)
+        if wanted.is_navigation_request():
+            answer = document if wanted.frame is tab.page.main_frame and wanted.url == document.url else None
+        elif wanted.resource_type in _NEEDED and (
+            origin or urlsplit(wanted.url)[:2] == urlsplit(document.url)[:2]
+        ):
+            tab.exchanges.append(exchange := Exchange(wanted.url))
+            answer = exchange.outcome = self._scripts.get(wanted.url) or await self._fetch(wanted, origin)
         # The page may have been closed meanwhile.
         with suppress(Error):
             if isinstance(answer, Response):
@@ -148,15 +182,19 @@ class Browser:
             else:
                 await route.abort()
 
-    async def _fetch(self, asked: Any) -> Response | Exception:
+    async def _fetch(self, wanted: Any, origin: Request | None) -> Response | Exception:
         assert self._crawler.engine
-        headers = {name: value for name, value in asked.headers.items() if name in _PASSED_HEADERS}
-        request = Request(asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer)
+        headers = {name: value for name, value in wanted.headers.items() if name in _PASSED_HEADERS}
+        request = Request(wanted.url, method=wanted.method, headers=headers, body=wanted.post_data_buffer)
+        if origin:
+            request.meta.update({name: origin.meta[name] for name in _PASSED_META if name in origin.meta})
+            if credentials := origin.headers.get("Proxy-Authorization"):
+                request.headers["Proxy-Authorization"] = credentials
         try:
             response = await self._crawler.engine.download_async(request)
         except Exception as error:
-            logger.info("The browser goes without %s: %s", asked.url, error)
+            logger.info("The browser goes without %s: %s", wanted.url, error)
             return error
-        if asked.resource_type == "script" and response.status == 200:
-            self._scripts[asked.url] = response
+        if wanted.resource_type == "script" and response.status == 200:
+            self._scripts[wanted.url] = response
         return response

@@ -1,48 +1,56 @@
-"""Lets a command make a few requests under a crawl's rules of politeness."""
+"""Makes requests under all the rules of politeness. It needs no archive."""
 
-from collections.abc import AsyncIterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
-from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.settings import Settings
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 
-from harvester.archive.db.catalog import Db
-from harvester.crawling.spider import HarvestSpider
-from harvester.errors import Exit, HarvesterError
-
-
-class Errand(HarvestSpider):
-    """A spider that lists nothing. `go` makes its requests, and notes what it finds."""
-
-    async def go(self) -> None:
-        raise NotImplementedError
-
-    def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
-        """The ledger's work is none of its business."""
-
-    async def start(self) -> AsyncIterator[Any]:
-        await self.go()
-        # Scrapy wants a generator.
-        return
-        yield
+from harvester.crawling.http.gate import Gate
+from harvester.crawling.http.politeness import Politeness
+from harvester.crawling.services.catalog import CatalogAccess
+from harvester.crawling.services.control import Control
 
 
-Runner = TypeVar("Runner", bound=Errand)
+class Client:
+    """Each crawler has one. With a catalog, it shares each host's pace with other processes."""
+
+    def __init__(
+        self,
+        crawler: Crawler,
+        control: Control,
+        source_named: Callable[[str | None], Politeness],
+        catalog: CatalogAccess | None = None,
+    ) -> None:
+        self.crawler = crawler
+        self.control = control
+        self._source_named = source_named
+        self.gate = Gate(crawler.settings, control, self.politeness_for, catalog)
+
+    @staticmethod
+    def of(crawler: Crawler) -> "Client":
+        client = crawler.get_extension(Client)
+        assert client, "The add-on harvester.addon.Harvester is not enabled."
+        return client
+
+    def politeness_for(self, request: Request) -> Politeness:
+        return self._source_named(request.meta.get("source"))
+
+    async def get(self, url: str, headers: Mapping[str, str] | None = None, **meta: Any) -> Response:
+        """The answer after redirects and retries, whatever its status. Having none raises a Verdict."""
+        self.control.refuse_if_stopping()
+        request = Request(url, NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
+        return await self.crawler.engine.download_async(request)
 
 
-def run_errand(kind: type[Runner], archive: str | None, **arguments: Any) -> Runner:
-    """Gives the spider, with whatever it has noted. It is a silent dry run; a process can make only one."""
-    settings = Settings()
-    settings.setmodule("harvester.settings", priority="project")
-    settings.setdict({"HARVESTER_ARCHIVE": archive, "HARVESTER_WORKERS": 1, "LOG_ENABLED": False}, "cmdline")
-    process = AsyncCrawlerProcess(settings)
-    crawler = process.create_crawler(kind)
-    crawling = process.crawl(crawler, dry_run=1, **arguments)
-    process.start()
-    if crawling.done() and not crawling.cancelled():
-        crawling.result()
-    spider = crawler.spider
-    assert isinstance(spider, kind)
-    if spider.run.finish("shutdown") == Exit.COULD_NOT_RUN or spider.run.error:
-        raise spider.run.error or HarvesterError("It was stopped before it was done, and changed nothing.")
-    return spider
+class ClientComponent:
+    """The base of the downloader's middlewares."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(Client.of(crawler))

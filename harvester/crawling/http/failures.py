@@ -26,7 +26,7 @@ class ErrorPage(Failed):
         super().__init__("The site redirected to its error page, so it has no such file.")
 
 
-class ForbiddenByRobots(Skipped):
+class ForbiddenByRobots(Skipped, IgnoreRequest):
     def __init__(self) -> None:
         super().__init__("The site's robots.txt forbids it.")
 

@@ -11,21 +11,19 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from scrapy import Request
 from scrapy.http import Headers
-from scrapy.settings import SETTINGS_PRIORITIES
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import hosts
 from harvester.crawling.http.headers import is_replay, retry_after
-from harvester.crawling.source import Source
+from harvester.crawling.http.politeness import Politeness
+from harvester.crawling.services.catalog import CatalogAccess
+from harvester.crawling.services.control import Control
 from harvester.items import Postponed
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 logger = logging.getLogger(__name__)
 
@@ -47,23 +45,30 @@ class _Host:
     # By the monotonic clock.
     next_at: float = 0
     closed_until: float = 0
-    asked_catalog_at: float = float("-inf")
+    looked_up_at: float = float("-inf")
     # Each counts only an unbroken series.
     refusals: int = 0
     silences: int = 0
 
 
 class Gate:
-    def __init__(self, run: "Run") -> None:
-        settings = run.crawler.settings
-        self._run = run
+    def __init__(
+        self,
+        settings: BaseSettings,
+        control: Control,
+        politeness_for: Callable[[Request], Politeness],
+        catalog: CatalogAccess | None,
+    ) -> None:
+        self._control = control
+        self._politeness_for = politeness_for
+        self._catalog = catalog
         self._hosts: dict[str, _Host] = {}
         self._per_host = settings.getdict("DOWNLOAD_SLOTS")
         self._concurrency = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._jitter = settings.getfloat("DOWNLOAD_DELAY_JITTER")
         if not settings.getbool("RANDOMIZE_DOWNLOAD_DELAY", True):
             self._jitter = 0
-        self._longest_pause: int = run.config["HARVESTER_MAX_PAUSE"]
+        self.longest_pause = settings.getint("HARVESTER_MAX_PAUSE")
         self._delay = settings.getfloat("DOWNLOAD_DELAY")
         self._delay_is_chosen = (settings.getpriority("DOWNLOAD_DELAY") or 0) > SETTINGS_PRIORITIES["spider"]
 
@@ -76,12 +81,13 @@ class Gate:
         host.crawl_delay = seconds
         if seconds:
             host.next_at = max(host.next_at, time.monotonic() + seconds)
-        await self._run.write(hosts.set_crawl_delay, host.name, seconds)
+        if self._catalog:
+            await self._catalog.write(hosts.set_crawl_delay, host.name, seconds)
 
     def backoff(self, request: Request, failures: int) -> float:
         """Seconds to keep away after so many failures in a row."""
-        pause = self._source(request).backoff * 2.0 ** min(failures - 1, 16)
-        return min(pause * random.uniform(1, 1.5), self._longest_pause)
+        pause = self._politeness_for(request).backoff * 2.0 ** min(failures - 1, 16)
+        return min(pause * random.uniform(1, 1.5), self.longest_pause)
 
     @asynccontextmanager
     async def admit(self, request: Request) -> AsyncIterator[Answered]:
@@ -113,8 +119,10 @@ class Gate:
         gap = 0.0
         try:
             delay = self._least_gap(host, request) * (1 + self._jitter * random.random())
-            while (wait := host.next_at - time.monotonic()) > 0 or (wait := await self._ask(host, delay)):
-                if wait > self._longest_pause:
+            while (wait := host.next_at - time.monotonic()) > 0 or (
+                wait := await self._shared_wait(host, delay)
+            ):
+                if wait > self.longest_pause:
                     self._close(host, wait, "asks for a long pause")
                 self.refuse_if_closed(request)
                 await asyncio.sleep(wait)
@@ -125,21 +133,22 @@ class Gate:
             if not gap:
                 host.turn.release()
 
-    async def _ask(self, host: _Host, delay: float) -> float:
+    async def _shared_wait(self, host: _Host, delay: float) -> float:
         """Seconds until other processes let us go. With no gap to keep, a look each second is enough."""
-        if not delay and not host.crawl_delay and time.monotonic() - host.asked_catalog_at < 1:
+        is_fresh = time.monotonic() - host.looked_up_at < 1
+        if self._catalog is None or (is_fresh and not delay and not host.crawl_delay):
             return 0
-        turn = await self._run.write(hosts.take_turn, host.name, delay)
+        turn = await self._catalog.write(hosts.take_turn, host.name, delay)
         host.crawl_delay = max(host.crawl_delay, turn.crawl_delay)
         if turn.closed_for:
             self._close(host, turn.closed_for, "has asked for a long pause")
         elif not turn.wait:
-            host.asked_catalog_at = time.monotonic()
+            host.looked_up_at = time.monotonic()
         # An answer to an earlier request may have brought a pause meanwhile.
         return max(turn.wait, host.next_at - time.monotonic(), 0)
 
     async def _end_turn(self, host: _Host, gap: float, pause: float) -> None:
-        close_for = min(pause, _LONGEST_CLOSURE) if pause > self._longest_pause else 0
+        close_for = min(pause, _LONGEST_CLOSURE) if pause > self.longest_pause else 0
         if close_for:
             self._close(host, close_for, "asks for a long pause")
             pause = 0
@@ -154,8 +163,8 @@ class Gate:
             hosts.end_turn(db, host.name, gap_left, pause=pause, close_for=close_for)
 
         try:
-            if gap or pause or close_for:
-                await self._run.write(tell_others)
+            if self._catalog and (gap or pause or close_for):
+                await self._catalog.write(tell_others)
         finally:
             if gap:
                 host.turn.release()
@@ -165,25 +174,25 @@ class Gate:
             host.refusals = 0
             return 0
         host.refusals += 1
-        least = self._source(request).rate_limit_pause if status == 429 else 0
+        least = self._politeness_for(request).rate_limit_pause if status == 429 else 0
         return retry_after(headers) or max(least, self.backoff(request, min(host.refusals, 6)))
 
     def _note_silence(self, host: _Host) -> None:
-        host.silences += not self._run.is_stopping
+        if not self._control.is_stopping:
+            host.silences += 1
         if host.silences >= _SILENCES_OF_A_DEAD_HOST:
             host.silences = 0
-            self._close(host, self._longest_pause, "does not answer")
+            self._close(host, self.longest_pause, "does not answer")
 
     def _close(self, host: _Host, seconds: float, why: str) -> None:
         host.closed_until = time.monotonic() + seconds
-        self._run.alarm(f"{host.name} {why}, so its documents are left for a later run.")
+        self._control.alarm(f"{host.name} {why}, so its documents are left for a later run.")
 
     def _least_gap(self, host: _Host, request: Request) -> float:
-        usual = self._delay if self._delay_is_chosen else max(self._delay, self._source(request).delay)
+        usual = (
+            self._delay if self._delay_is_chosen else max(self._delay, self._politeness_for(request).delay)
+        )
         return float(self._per_host.get(host.name, {}).get("delay", usual))
-
-    def _source(self, request: Request) -> Source:
-        return self._run.source(request.meta.get("source") or self._run.spider.name)
 
     def _host(self, request: Request) -> _Host:
         name = urlparse_cached(request).hostname or ""

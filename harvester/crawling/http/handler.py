@@ -7,23 +7,21 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 from scrapy.utils.httpobj import urlparse_cached
 from yarl import URL
 
 from harvester.crawling.http.addresses import PrivateAddressError, is_public, public_socket
+from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import ConnectionFailed
 from harvester.crawling.http.headers import header_texts
 from harvester.crawling.http.partial import PartialFile
-from harvester.crawling.run.lifecycle import Run
 from harvester.items import Failed, Skipped, Verdict
 
 _WHOLE_OR_PART = (200, 203, 206)
@@ -48,21 +46,11 @@ class StreamingHandler(BaseDownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._run = Run.of(crawler)
+        self._client = Client.of(crawler)
         self._verifies = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._longest_listing = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         # Apart, so that a guarded request never gets a connection that was made without the guard.
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Any:
-        try:
-            return cls(crawler)
-        except NotConfigured:
-            from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
-
-            # `scrapy shell` and `scrapy fetch` have no run.
-            return HTTP11DownloadHandler.from_crawler(crawler)
 
     async def close(self) -> None:
         for session in self._sessions.values():
@@ -72,7 +60,7 @@ class StreamingHandler(BaseDownloadHandler):
         host = urlparse_cached(request).hostname or ""
         if request.meta.get("public_only") and not is_public(host):
             raise Skipped(_PRIVATE)
-        async with self._run.until_stopped(), self._run.gate.admit(request) as answered:
+        async with self._client.control.until_stopped(), self._client.gate.admit(request) as answered:
             sent_at = time.monotonic()
             with _as_verdicts():
                 answer = await self._send(request)
@@ -110,6 +98,8 @@ class StreamingHandler(BaseDownloadHandler):
         if partial and answer.status in _WHOLE_OR_PART:
             named = header_texts(headers)
             request.meta["digest"] = await partial.receive(request.url, answer.status, named, _chunks(answer))
+            if self.crawler.settings.getbool("DOWNLOADER_STATS"):
+                self.crawler.stats.inc_value("downloader/response_bytes", request.meta["digest"].size)
             # The end of the connection may be the end of the file, or a fault.
             unproven = not {"content-length", "content-range", "transfer-encoding"} & named.keys()
             headers.pop("Content-Encoding", None)

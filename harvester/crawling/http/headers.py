@@ -22,10 +22,10 @@ def is_replay(headers: Headers) -> bool:
 def retry_after(headers: Headers) -> float | None:
     """In seconds. A date is taken by the server's own clock, where it shows that."""
     said = header_texts(headers)
-    asked = said.get("retry-after", "").strip()
-    if asked.replace(".", "", 1).isdecimal():
-        return float(asked)
-    until = _epoch_seconds(asked)
+    written = said.get("retry-after", "").strip()
+    if written.replace(".", "", 1).isdecimal():
+        return float(written)
+    until = _epoch_seconds(written)
     return None if until is None else max(until - (_epoch_seconds(said.get("date", "")) or time.time()), 0)
 
 

@@ -93,17 +93,17 @@ class PartialFile:
 
     def _resume(self, url: str, headers: Mapping[str, str]) -> int:
         """Hash what we have, if the answer is truly its sequel. Gives the size of the whole."""
-        span, asked = _CONTENT_RANGE.fullmatch(headers.get("content-range", "")), self.range_headers(url)
-        same_file = _validator(headers) in (None, asked.get("If-Range"))
+        span, wanted = _CONTENT_RANGE.fullmatch(headers.get("content-range", "")), self.range_headers(url)
+        same_file = _validator(headers) in (None, wanted.get("If-Range"))
         if (
             not span
             or self._decoder
             or not same_file
-            or f"bytes={span[1]}-" != asked.get("Range", "bytes=0-")
+            or f"bytes={span[1]}-" != wanted.get("Range", "bytes=0-")
         ):
             self.discard()
             raise ConnectionFailed("The server sent another part of the file than was asked for.")
-        if asked:
+        if wanted:
             with self.file.open("rb") as stream:
                 while data := stream.read(_CHUNK):
                     self._hasher.update(data)

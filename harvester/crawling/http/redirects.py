@@ -1,16 +1,14 @@
 """What may not follow a redirect, and which redirects are not followed."""
 
 from contextlib import suppress
-from typing import Self
 from urllib.parse import urljoin, urlsplit
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from harvester.crawling.http.client import ClientComponent
 from harvester.crawling.http.failures import ErrorPage
 from harvester.crawling.http.headers import header_texts
-from harvester.crawling.run.lifecycle import Run
 from harvester.items import Failed
 
 # Scrapy drops Authorization and Cookie, but passes on a key under any other name.
@@ -34,20 +32,12 @@ class CrossHostMiddleware:
                 del request.headers[name]
 
 
-class ErrorPageMiddleware:
+class ErrorPageMiddleware(ClientComponent):
     """A redirect to a source's error page is a failure, and that page is not worth a request."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(Run.of(crawler))
 
     def process_response(self, request: Request, response: Response) -> Response:
         if 300 <= response.status < 400 and (location := header_texts(response.headers).get("location")):
-            source = self._run.source(request.meta.get("source") or self._run.spider.name)
             with suppress(ValueError):
-                if source.is_error_page(urljoin(request.url, location)):
+                if self._client.politeness_for(request).is_error_page(urljoin(request.url, location)):
                     raise ErrorPage
         return response

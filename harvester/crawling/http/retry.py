@@ -1,30 +1,24 @@
 """Tries again within a run, after a pause. Scrapy's own tries again at once."""
 
 import time
-from typing import Self
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from harvester.crawling.http.client import Client, ClientComponent
 from harvester.crawling.http.failures import ConnectionFailed
 from harvester.crawling.http.gate import REFUSALS
 from harvester.crawling.http.headers import is_replay
-from harvester.crawling.run.lifecycle import Run
 
 
-class RetryMiddleware:
+class RetryMiddleware(ClientComponent):
     """`meta["patience"]` is for how many seconds to go on asking a busy host, however many tries it takes."""
 
-    def __init__(self, run: Run) -> None:
-        settings = run.crawler.settings
-        self._run = run
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        settings = client.crawler.settings
         self._times = settings.getint("RETRY_TIMES") if settings.getbool("RETRY_ENABLED") else 0
         self._statuses = {int(status) for status in settings.getlist("RETRY_HTTP_CODES")}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(Run.of(crawler))
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         if response.status not in self._statuses or is_replay(response.headers):
@@ -32,7 +26,7 @@ class RetryMiddleware:
         if response.status not in REFUSALS:
             return await self._again(request, back_off=True) or response
         # The gate has paused the whole host already.
-        self._run.gate.refuse_if_closed(request)
+        self._client.gate.refuse_if_closed(request)
         waited = time.monotonic() - request.meta.setdefault("refused_at", time.monotonic())
         if waited < request.meta.get("patience", 0):
             return request.replace(dont_filter=True)
@@ -46,5 +40,5 @@ class RetryMiddleware:
         if request.meta.get("dont_retry") or failures > request.meta.get("max_retry_times", self._times):
             return None
         if back_off:
-            await self._run.sleep(self._run.gate.backoff(request, failures))
+            await self._client.control.sleep(self._client.gate.backoff(request, failures))
         return request.replace(meta=request.meta | {"retry_times": failures}, dont_filter=True)

@@ -1,22 +1,24 @@
 """robots.txt as RFC 9309 has it. Scrapy's own lets waiting requests through, and takes a 5xx for consent."""
 
 import asyncio
+import logging
 import math
 import time
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 from protego import Protego
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http.request import NO_CALLBACK
 from scrapy.utils.httpobj import urlparse_cached
 
+from harvester.crawling.http.client import Client, ClientComponent
 from harvester.crawling.http.failures import ForbiddenByRobots
-from harvester.crawling.run.lifecycle import Run
 from harvester.items import Failed, Postponed, Skipped, Verdict
 from harvester.values import is_web_address
+
+logger = logging.getLogger(__name__)
 
 _RULES_LAST_SECONDS = 24 * 3600
 _TROUBLE_LASTS_SECONDS = 600
@@ -32,30 +34,28 @@ class _Site:
     trouble: tuple[type[Verdict], str] | None = None
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(ClientComponent):
     """The first to see each request, redirected ones too."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._obeys = run.crawler.settings.getbool("ROBOTSTXT_OBEY")
-        self._agent: str = run.crawler.settings["ROBOTSTXT_USER_AGENT"]
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self._obeys = client.crawler.settings.getbool("ROBOTSTXT_OBEY")
+        self._agent: str = client.crawler.settings["ROBOTSTXT_USER_AGENT"]
         self._sites: dict[str, _Site] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(Run.of(crawler))
 
     async def process_request(self, request: Request) -> None:
         if not is_web_address(request.url):
             raise Skipped("Only http and https addresses are followed.")
-        self._run.refuse_if_stopping()
-        self._run.gate.refuse_if_closed(request)
+        self._client.control.refuse_if_stopping()
+        self._client.gate.refuse_if_closed(request)
         if not self._obeys or request.meta.get("dont_obey_robotstxt"):
             return
         site = await self._site(request)
         if site.trouble:
             raise site.trouble[0](site.trouble[1])
         if site.rules and not site.rules.can_fetch(request.url, self._agent):
+            if request.callback is not NO_CALLBACK:
+                logger.info("The site's robots.txt forbids %s.", request.url)
             raise ForbiddenByRobots
 
     async def _site(self, request: Request) -> _Site:
@@ -77,13 +77,11 @@ class RobotsMiddleware:
 
     async def _read(self, origin: str, request: Request) -> Protego | None:
         meta: dict[str, Any] = {
-            name: request.meta[name] for name in ("source", "public_only") if name in request.meta
+            name: request.meta[name] for name in ("source", "public_only", "proxy") if name in request.meta
         }
         meta |= {"dont_obey_robotstxt": True, "keep_first": _LONGEST_FILE}
-        headers = {"Accept-Encoding": "identity"}
-        asking = Request(f"{origin}/robots.txt", NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
         try:
-            response = await self._run.crawler.engine.download_async(asking)
+            response = await self._client.get(f"{origin}/robots.txt", {"Accept-Encoding": "identity"}, **meta)
         except IgnoreRequest:
             # Endless redirects count as having no such file.
             return None
@@ -91,7 +89,7 @@ class RobotsMiddleware:
             # A plain verdict, so that each waiting request does not spend its own retries on it.
             raise Failed(str(failure)) from None
         if response.status >= 500 or response.status == 429:
-            self._run.alarm(
+            self._client.control.alarm(
                 f"{origin}/robots.txt answered {response.status}, which means not now. "
                 "The site is left for a later run."
             )
@@ -99,5 +97,5 @@ class RobotsMiddleware:
         text = response.body.decode("utf-8-sig", "replace") if response.status < 300 else ""
         rules = Protego.parse(text)
         delay = rules.crawl_delay(self._agent) or 0
-        await self._run.gate.set_crawl_delay(request, delay if 0 < delay < math.inf else 0)
+        await self._client.gate.set_crawl_delay(request, delay if 0 < delay < math.inf else 0)
         return rules if text else None

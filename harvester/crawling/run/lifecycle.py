@@ -1,217 +1,165 @@
-"""One crawl, from its row in the catalog to its exit status; and the services that all its parts share."""
+"""One crawl, from its row in the catalog to its exit status. It puts the parts together."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, suppress
+from collections.abc import Coroutine, Iterable, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, NotConfigured
-from scrapy.spiderloader import get_spider_loader
 
-from extractors.errors import InputError
 from extractors.workers.pool import Pool
 from harvester.archive import Archive
 from harvester.archive.db import locations
 from harvester.archive.db.catalog import Db
-from harvester.archive.ledger import entries, runs
+from harvester.archive.ledger import entries, listing, runs
 from harvester.archive.records import retrieval
-from harvester.crawling.frontier import incoming
+from harvester.crawling import incoming
+from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.feeder import Feeder
-from harvester.crawling.http.gate import Gate
-from harvester.crawling.run import internals
+from harvester.crawling.frontier.intake import Intake
+from harvester.crawling.http.client import Client
 from harvester.crawling.run.pace import MeteredPool
 from harvester.crawling.run.progress import Progress
-from harvester.crawling.source import Source
-from harvester.crawling.spider import HarvestSpider
-from harvester.errors import Exit, HarvesterError, StorageError, as_harvester_error
-from harvester.items import Postponed
+from harvester.crawling.run.spider import BaseSpider
+from harvester.crawling.services import internals
+from harvester.crawling.services.catalog import CatalogAccess
+from harvester.crawling.services.control import Control
+from harvester.crawling.services.workers import Workers
+from harvester.crawling.source import Services
+from harvester.errors import Exit, HarvesterError
+from harvester.items import Job
 from harvester.records import Record
-
-logger = logging.getLogger(__name__)
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-_ALARMS_REMEMBERED = 1000
 
 
 class Run:
-    def __init__(self, spider: HarvestSpider, archive: Archive, pool: Pool, resources: ExitStack) -> None:
+    def __init__(self, spider: BaseSpider, archive: Archive, pool: Pool, resources: ExitStack) -> None:
         """`resources` is closed when the run ends."""
         self.spider = spider
         self.crawler = spider.crawler
         self.archive = archive
-        self.pool = MeteredPool(pool)
         self.config = archive.config
-        self.limits = self.config.limits
-        self.max_attempts: int = self.config["HARVESTER_MAX_ATTEMPTS"]
         self.scope = spider.scope()
         self.is_dry: bool = spider.options["dry_run"]
         self.watches = bool(spider.options.get("watch")) and not self.is_dry
-        # Its row in the catalog; a dry run has none.
-        self.pk = 0
-        self.error: HarvesterError | None = None
+        self.control = Control()
+        self.catalog = CatalogAccess(archive.catalog, self.control, is_dry=self.is_dry)
+        self.sources = spider.sources
+        self.client = Client(self.crawler, self.control, self.sources.get, self.catalog)
+        self._pool = MeteredPool(pool)
+        self.workers = Workers(self._pool, self.config.limits)
+        self.services = Services(self.catalog, self.workers)
+        self.progress = Progress(spider.name, self.crawler, self.catalog)
+        self.control.on_alarm = self.progress.note_alarm
         self.exit_status: Exit | None = None
-        self.gate = Gate(self)
-        self.feeder = Feeder(self)
-        self.progress = Progress(self)
         self._resources = resources
-        self._writer = resources.enter_context(ThreadPoolExecutor(1, "catalog"))
-        self._alarms: dict[str, None] = {}
-        self._opened = self._stopped = False
-        self._interruptible: set[asyncio.Timeout] = set()
+        resources.enter_context(self.catalog.writer)
+        self._stopped = False
         self._background: list[asyncio.Task[None]] = []
+
+    @staticmethod
+    def find(crawler: Crawler) -> "Run | None":
+        run = getattr(crawler.spider, "run", None)
+        return run if isinstance(run, Run) else None
+
+    @staticmethod
+    def of(crawler: Crawler) -> "Run":
+        """For a component that is switched off where there is no run."""
+        if run := Run.find(crawler):
+            return run
+        raise NotConfigured
+
+    def begin(self, arguments: Mapping[str, Any], job: str | None, code_version: str) -> None:
+        # Its row in the catalog; a dry run has none.
+        self.pk = self.progress.run_pk = 0 if self.is_dry else self._write_start(arguments, job, code_version)
+        options = self.spider.options
+        self.feeder = Feeder(
+            self.pk,
+            self.crawler,
+            self.control,
+            self.catalog,
+            self.config,
+            limit=0 if options["list_only"] or self.is_dry else options["limit"],
+            refill=self._refill if self.watches else None,
+        )
+        lister = listing.Lister(
+            run_pk=self.pk,
+            scope=self.scope,
+            tags=options["tag"] or [],
+            refresh=options["refresh"],
+            list_only=options["list_only"],
+        )
+        preview = self._preview if self.is_dry else None
+        self.intake = Intake(
+            self.spider.name, lister, self.catalog, self.archive.folder, self.feeder.wake, preview
+        )
         self.crawler.signals.connect(self._open, signals.spider_opened)
         self.crawler.signals.connect(self._hold_open, signals.spider_idle)
         self.crawler.signals.connect(self._close, signals.spider_closed)
 
-    @staticmethod
-    def of(crawler: Crawler) -> "Run":
-        if not isinstance(crawler.spider, HarvestSpider):
-            raise NotConfigured
-        return crawler.spider.run
+    def fetcher_for(self, job: Job) -> Fetcher:
+        return Fetcher(job, self.client, self.workers)
 
-    def begin(self, arguments: Mapping[str, Any], job: str | None, code_version: str) -> None:
-        if self.is_dry:
-            return
-        with self.archive.catalog.write() as db:
-            # The archive may have been moved while this run waited for its turn.
-            locations.refuse_split(self.config)
-            runs.bury_dead(db)
-            incoming.clear_leftovers(db, self.archive)
-            self.pk = runs.begin(db, self.spider.name, self.scope, dict(arguments), job, code_version)
-            # Before the commit, or another run could take this one for dead.
-            self._resources.enter_context(self.archive.catalog.hold_run_lock(self.pk))
-            self.spider.enlist(db, self.pk, rested=False)
-
-    def source(self, name: str) -> Source:
-        return self.spider.source if name == self.spider.name else self.sources.get(name) or Source()
-
-    async def read(self, query: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call an archive function, off the event loop."""
-
-        def in_transaction() -> T:
-            with self.archive.catalog.read() as db:
-                return query(db, *args, **kwargs)
-
-        return await asyncio.to_thread(in_transaction)
-
-    async def write(self, change: Callable[Concatenate[Db, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """The same, as one transaction. A dry run's is rolled back."""
-
-        def in_transaction() -> T:
-            with self.archive.catalog.write() as db:
-                result = change(db, *args, **kwargs)
-                if self.is_dry:
-                    db.rollback()
-                return result
-
-        try:
-            return await asyncio.wrap_future(self._writer.submit(in_transaction))
-        except StorageError as error:
-            self.abort(error)
-            raise
-
-    async def in_worker(self, function: Callable[..., T], *arguments: Any) -> T:
-        """Call a module-level function of `extractors` in a worker process."""
-        return await asyncio.wrap_future(self.pool.submit(function, *arguments))
-
-    async def preview(self, records: Iterable[Record]) -> None:
-        """A dry run's output."""
-        for record in records:
-            if self.progress.note_previewed(record.id) and not self.is_stopping:
-                await internals.send_through_pipelines(self.crawler.engine, record.as_dict(pages=False))
-        await asyncio.sleep(0)
-
-    def alarm(self, message: str) -> None:
-        if message not in self._alarms:
-            logger.error(message)
-            self.progress.note_alarm(message)
-            self._alarms[message] = None
-            if len(self._alarms) > _ALARMS_REMEMBERED:
-                del self._alarms[next(iter(self._alarms))]
-
-    def abort(self, error: Exception) -> None:
-        """End the run, for a fault that is no document's."""
-        if self.error is None and not (self.is_stopping and isinstance(error, Postponed)):
-            if not isinstance(error, HarvesterError | InputError | OSError):
-                logger.error("The run cannot go on.", exc_info=error)
-            self.error = as_harvester_error(error)
-
-    @property
-    def is_stopping(self) -> bool:
-        return self.error is not None or (self._opened and internals.is_closing(self.crawler.engine))
-
-    def refuse_if_stopping(self) -> None:
-        if self.is_stopping:
-            raise Postponed("The run was stopped.")
-
-    @asynccontextmanager
-    async def until_stopped(self) -> AsyncIterator[None]:
-        """Cuts short what is awaited inside, with Postponed, when the run is stopped."""
-        self.refuse_if_stopping()
-        try:
-            async with asyncio.timeout(None) as scope:
-                self._interruptible.add(scope)
-                try:
-                    yield
-                finally:
-                    self._interruptible.discard(scope)
-        except TimeoutError:
-            self.refuse_if_stopping()
-            raise
-
-    async def sleep(self, seconds: float) -> None:
-        async with self.until_stopped():
-            await asyncio.sleep(seconds)
+    async def count(self) -> None:
+        """Bring Scrapy's stats up to date. If the catalog has failed, `finish` will say so."""
+        with suppress(HarvesterError, OSError):
+            self.progress.publish(await self.catalog.read(self.progress.count))
 
     def finish(self, reason: str) -> Exit:
         """Record how the run ended, and let go of all that it holds. `reason` is Scrapy's."""
         if self.exit_status is None:
             self._stopped = reason == "shutdown"
-            self.pool.close()
+            self._pool.close()
             try:
                 with self._resources:
-                    self._writer.submit(self._write_end).result()
+                    self.catalog.writer.submit(self._write_end).result()
             except (HarvesterError, OSError) as error:
-                self.error = self.error or as_harvester_error(error)
+                self.control.abort(error)
             self.exit_status = self._status()
-            self.progress.sum_up()
+            self.progress.sum_up(None if self.is_dry else self.archive.folder, self.control.error)
         return self.exit_status
+
+    def _write_start(self, arguments: Mapping[str, Any], job: str | None, code_version: str) -> int:
+        with self.archive.catalog.write() as db:
+            # The archive may have been moved while this run waited for its turn.
+            locations.refuse_split(self.config)
+            runs.bury_dead(db)
+            incoming.clear_leftovers(db, self.archive.folder)
+            pk = runs.begin(db, self.spider.name, self.scope, dict(arguments), job, code_version)
+            # Before the commit, or another run could take this one for dead.
+            self._resources.enter_context(self.archive.catalog.hold_run_lock(pk))
+            self.spider.enlist(db, pk, rested=False)
+        return pk
+
+    def _refill(self, db: Db) -> None:
+        self.progress.sweep(db)
+        self.spider.enlist(db, self.pk, rested=True)
 
     def _write_end(self) -> None:
         if self.is_dry:
             return
-        if self.error:
-            self.progress.note_alarm(str(self.error))
+        error = self.control.error
+        if error:
+            self.progress.note_alarm(str(error))
         with self.archive.catalog.write() as db:
             self.progress.report(db, self.progress.count(db))
-            state: runs.State = "failed" if self.error else "stopped" if self._stopped else "finished"
+            state: runs.State = "failed" if error else "stopped" if self._stopped else "finished"
             runs.end(db, self.pk, state, self._status())
 
     def _status(self) -> Exit:
-        if self.error:
-            return self.error.exit_status
+        if self.control.error:
+            return self.control.error.exit_status
         # Being stopped is the only way for a watching run to end.
         if self._stopped and not self.watches:
             return Exit.COULD_NOT_RUN
         return Exit.NEEDS_ATTENTION if self.progress.needs_attention else Exit.OK
 
-    @cached_property
-    def sources(self) -> dict[str, Source]:
-        loader = get_spider_loader(self.crawler.settings)
-        return {name: getattr(loader.load(name), "source", Source()) for name in loader.list()}
-
     async def _open(self) -> None:
-        self._opened = True
-        for work in (self._preview_backlog() if self.is_dry else self.progress.follow(), self._await_stop()):
-            self._start(work)
+        self.control.engine = self.crawler.engine
+        self._start(self._preview_backlog() if self.is_dry else self.progress.follow(self.feeder, self._pool))
+        self._start(self._await_stop())
         self._start(self.feeder.feed())
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
@@ -219,19 +167,25 @@ class Run:
             try:
                 await work
             except Exception as error:
-                self.abort(error)
+                self.control.abort(error)
 
         self._background.append(asyncio.create_task(guarded()))
 
+    async def _preview(self, records: Iterable[Record]) -> None:
+        """A dry run's output."""
+        for record in records:
+            if self.progress.note_previewed(record.id) and not self.control.is_stopping:
+                await internals.send_through_pipelines(self.crawler.engine, record)
+        await asyncio.sleep(0)
+
     async def _preview_backlog(self) -> None:
-        def rehearse(db: Db) -> list[Record]:
+        def backlog(db: Db) -> list[Record]:
             run_pk = runs.begin(db, self.spider.name, self.scope, {}, None, "")
             self.spider.enlist(db, run_pk, rested=False)
             return retrieval.records_where(db, entries.documents_of(run_pk))
 
-        await self.preview(
-            replace(each, status="pending", reason=None) for each in await self.write(rehearse)
-        )
+        records = await self.catalog.write(backlog)
+        await self._preview(replace(each, status="pending", reason=None) for each in records)
         self.feeder.wake()
 
     def _hold_open(self) -> None:
@@ -242,14 +196,13 @@ class Run:
     async def _await_stop(self) -> None:
         """Scrapy would let every queued request and item run its course."""
         engine = self.crawler.engine
-        while not self.is_stopping:
+        while not self.control.is_stopping:
             await asyncio.sleep(0.1)
         if not internals.is_closing(engine):
             self._closing = asyncio.create_task(engine.close_spider_async(reason="failed"))
-        closing_pool = asyncio.create_task(asyncio.to_thread(self.pool.close))
+        closing_pool = asyncio.create_task(asyncio.to_thread(self._pool.close))
         while True:
-            while self._interruptible:
-                self._interruptible.pop().reschedule(0)
+            self.control.interrupt()
             internals.flush_downloader(engine)
             internals.release_scraper(engine)
             await asyncio.sleep(0.05)

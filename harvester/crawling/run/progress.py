@@ -4,18 +4,20 @@ import asyncio
 import logging
 import time
 from collections import Counter, deque
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
+
+from scrapy.crawler import Crawler
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries, runs
+from harvester.crawling.frontier.feeder import Feeder
 from harvester.crawling.run.display import open_display
-from harvester.crawling.run.pace import Pace
+from harvester.crawling.run.pace import MeteredPool, Pace
+from harvester.crawling.services.catalog import CatalogAccess
 from harvester.items import Job
 from harvester.plural import counted
 from harvester.summary import summary_line
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +26,11 @@ _ALARMS_SHOWN = 10
 
 
 class Progress:
-    def __init__(self, run: "Run") -> None:
-        self._run = run
+    def __init__(self, spider: str, crawler: Crawler, catalog: CatalogAccess) -> None:
+        self._spider = spider
+        self._crawler = crawler
+        self._catalog = catalog
+        self.run_pk = 0
         self._began = time.monotonic()
         # `bytes`, `pages` and `words` added, pages left `unread` for want of OCR, and `troubled_members`.
         self._amounts: Counter[str] = Counter()
@@ -68,35 +73,43 @@ class Progress:
                 self._amounts["troubled_members"] += 1
 
     def sweep(self, db: Db) -> None:
-        self._swept += entries.sweep(db, self._run.pk)
+        self._swept += entries.sweep(db, self.run_pk)
 
     def count(self, db: Db) -> dict[str, Any]:
-        self._counts = self._swept + entries.tally(db, self._run.pk)
+        self._counts = self._swept + entries.tally(db, self.run_pk)
         return self._figures()
 
     def report(self, db: Db, figures: dict[str, Any]) -> None:
         alarms = [self._unreported_alarms.popleft() for _ in range(len(self._unreported_alarms))]
-        runs.report(db, self._run.pk, figures, alarms)
+        runs.report(db, self.run_pk, figures, alarms)
 
-    async def follow(self) -> None:
-        with open_display(self._run.spider.name, self._run.crawler.settings) as show:
+    def publish(self, figures: dict[str, Any]) -> None:
+        for name, value in (figures | {"alarms": self._alarm_count}).items():
+            self._crawler.stats.set_value(f"harvester/{name}", value)
+
+    async def follow(self, feeder: Feeder, pool: MeteredPool) -> None:
+        with open_display(self._spider, self._crawler.settings) as show:
             pause = 1.0
             while True:
                 await asyncio.sleep(pause)
                 began = time.monotonic()
-                figures = await self._run.read(self.count)
+                figures = await self._catalog.read(self.count)
                 # Counting half a million tasks is slow, and is then done seldom.
                 pause = min(max(1.0, 20 * (time.monotonic() - began)), 15)
-                await self._run.write(self.report, figures | {"pace": self._measure_pace(figures)})
+                await self._catalog.write(
+                    self.report, figures | {"pace": self._measure_pace(figures, feeder, pool)}
+                )
+                self.publish(figures)
                 show(figures)
 
-    def sum_up(self) -> None:
+    def sum_up(self, folder: Path | None, error: Exception | None) -> None:
+        """`folder` is the archive's. A dry run has none."""
         figures = self._figures()
-        lines = [f"{self._run.spider.name}: {summary_line(figures)}"]
-        if self._run.is_dry:
+        lines = [f"{self._spider}: {summary_line(figures)}"]
+        if folder is None:
             lines.append("This was a dry run: nothing was fetched or stored.")
         elif figures["pages"]:
-            lines.append(f"Read {counted(figures['pages'], 'page')} into {self._run.archive.folder}.")
+            lines.append(f"Read {counted(figures['pages'], 'page')} into {folder}.")
         if figures["unread"]:
             lines.append(
                 f"{counted(figures['unread'], 'page')} needed OCR and got none. Once `harvester doctor` "
@@ -104,15 +117,14 @@ class Progress:
             )
         if self._counts["troubled"] or self._amounts["troubled_members"]:
             lines.append("Some files failed or are in quarantine: see `harvester review list`.")
-        lines += [f"Alarm: {alarm}" for alarm in self._first_alarms if alarm != str(self._run.error)]
+        lines += [f"Alarm: {alarm}" for alarm in self._first_alarms if alarm != str(error)]
         if self._alarm_count > _ALARMS_SHOWN:
             lines.append(f"The log has {counted(self._alarm_count - _ALARMS_SHOWN, 'more alarm')}.")
         self.summary = "\n".join(lines)
 
-    def _measure_pace(self, figures: dict[str, Any]) -> dict[str, Any]:
-        feeder = self._run.feeder
+    def _measure_pace(self, figures: dict[str, Any], feeder: Feeder, pool: MeteredPool) -> dict[str, Any]:
         amounts = {"documents": self._counts["worked"], "bytes": figures["bytes"], "words": figures["words"]}
-        waits_for_ocr = feeder.waits_for_reading and self._run.pool.is_busy_with_ocr
+        waits_for_ocr = feeder.waits_for_reading and pool.is_busy_with_ocr
         self._pace.note(figures["seconds"], amounts, waits_for_ocr=waits_for_ocr)
         return self._pace.figures(min(figures["pending"], feeder.most_left))
 

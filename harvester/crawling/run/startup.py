@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from scrapy import signals
-from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.spiderloader import get_spider_loader
 
 import harvester
@@ -21,30 +20,27 @@ from extractors.text.cleaning import clean_line
 from harvester.archive import Archive, exists
 from harvester.archive.db import locations
 from harvester.archive.ledger import runs
-from harvester.config import DEFAULT_FILE, PREFIX, Config, load_config, refuse_unknown
+from harvester.config import DEFAULT_FILE, Config, load_config, refuse_unknown
 from harvester.crawling.arguments import parse_arguments
+from harvester.crawling.configuration import apply_config, own_settings
 from harvester.crawling.http.addresses import without_credentials
+from harvester.crawling.registry import Sources
 from harvester.crawling.run.lifecycle import Run
-from harvester.crawling.spider import HarvestSpider
+from harvester.crawling.run.spider import BaseSpider
 from harvester.errors import HarvesterError, UsageError, as_harvester_error
 
 logger = logging.getLogger(__name__)
 
-# harvester.toml outranks a spider's defaults, and yields to `-s`.
-_FILE_PRIORITY = (SETTINGS_PRIORITIES["spider"] + SETTINGS_PRIORITIES["cmdline"]) // 2
 _WHERE = ("HARVESTER_ARCHIVE", "HARVESTER_CONFIG", "HARVESTER_DATABASE_URL", "HARVESTER_STORE_URL")
-_NUMBERS = {
-    "DOWNLOAD_DELAY": 0,
-    "DOWNLOAD_DELAY_JITTER": 0,
-    "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
-    "RETRY_TIMES": 0,
-}
 
 
-def start_run(spider: HarvestSpider, given: Mapping[str, Any]) -> Run:
+def start_run(spider: BaseSpider, given: Mapping[str, Any]) -> Run:
     arguments = {name: value for name, value in given.items() if name not in ("_job", "_version")}
     job: str | None = given.get("_job")
-    overrides = {name: spider.settings[name] for name in map(str, spider.settings) if name.startswith(PREFIX)}
+    overrides = own_settings(spider.settings)
+    if job:
+        # Scrapyd's dashboards read the stats from a job's log.
+        spider.settings.setdict({"STATS_DUMP": True, "LOGSTATS_INTERVAL": 60}, priority="project")
     try:
         config = _configure(spider, arguments, overrides, under_scrapyd=job is not None)
         with ExitStack() as resources:
@@ -60,11 +56,11 @@ def start_run(spider: HarvestSpider, given: Mapping[str, Any]) -> Run:
     return run
 
 
-def _announce(spider: HarvestSpider) -> None:
+def _announce(spider: BaseSpider) -> None:
     """Only by now does the log obey the configuration file."""
-    folder = spider.run.config.archive.absolute()
+    folder = Path(spider.settings["HARVESTER_ARCHIVE"]).absolute()
     logger.info("Harvester %s runs %s, with the archive %s.", code_version(), spider.name, folder)
-    if not spider.run.config["HARVESTER_CONTACT"] and spider.source.delay:
+    if not spider.settings["HARVESTER_CONTACT"] and spider.source.delay:
         logger.warning(
             "Set HARVESTER_CONTACT to your e-mail address, so that a site's keepers can reach you."
         )
@@ -77,7 +73,7 @@ def code_version() -> str:
 
 
 def _configure(
-    spider: HarvestSpider, arguments: Mapping[str, Any], overrides: Mapping[str, Any], *, under_scrapyd: bool
+    spider: BaseSpider, arguments: Mapping[str, Any], overrides: Mapping[str, Any], *, under_scrapyd: bool
 ) -> Config:
     _check_packages(under_scrapyd)
     if hasattr(spider, "start_requests"):
@@ -90,23 +86,10 @@ def _configure(
     spider.options = parse_arguments(spider.all_arguments(), {**config.arguments, **arguments})
     if under_scrapyd:
         _refuse_relative_paths(config, spider.options)
-    _apply(config, spider.settings)
+    apply_config(config, spider.settings)
+    spider.sources = Sources(spider.settings, spider.name, spider.source)
     spider.prepare(config)
     return config
-
-
-def _apply(config: Config, settings: Any) -> None:
-    assert isinstance(settings, Settings)
-    contact = f" (+{config['HARVESTER_CONTACT']})" if config["HARVESTER_CONTACT"] else ""
-    settings.set("USER_AGENT", f"Harvester/{harvester.__version__}{contact}", priority="project")
-    settings.setdict(dict(config.scrapy), priority=_FILE_PRIORITY)
-    for name, value in config.own.items():
-        settings.set(name, value, priority="cmdline")
-    for name, least in _NUMBERS.items():
-        with suppress(ValueError, TypeError):
-            if least <= settings.getfloat(name) < float("inf"):
-                continue
-        raise UsageError(f"{name}={settings[name]!r}: expected a number, {least} or more.")
 
 
 def _check_packages(under_scrapyd: bool) -> None:

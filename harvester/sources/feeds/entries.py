@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
 from extractors.feeds.targets import Sighting, as_page
-from harvester.crawling.frontier.listings import tidy_key
+from harvester.crawling.frontier.tidying import tidy_key
 from harvester.items import ListedDocument
 
 SOURCE = "feeds"

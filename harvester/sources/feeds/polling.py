@@ -3,18 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from scrapy import Request
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
 from extractors.feeds.discovery import discover_feeds
 from extractors.feeds.model import Feed, FeedError
 from extractors.feeds.parsing import WebPageError, parse_feed
 from extractors.text.cleaning import clean_line
 from harvester.crawling.http.addresses import without_credentials
+from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus
 from harvester.crawling.http.headers import charset_of, header_texts
-from harvester.crawling.run.lifecycle import Run
+from harvester.crawling.services.workers import Workers
 from harvester.items import Failed, Skipped
 
 _ACCEPT = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.5"
@@ -43,44 +42,50 @@ class Poll:
 
 
 async def poll(
-    run: Run, url: str, etag: str | None = None, last_modified: str | None = None, *, discover: bool = False
+    client: Client,
+    workers: Workers,
+    url: str,
+    etag: str | None = None,
+    last_modified: str | None = None,
+    *,
+    discover: bool = False,
 ) -> Poll:
     """With `discover`, a web page may lead on to its feed. A failure is raised as a Verdict."""
     conditions = {"If-None-Match": etag, "If-Modified-Since": last_modified}
-    response = await _get(run, url, {name: value for name, value in conditions.items() if value})
+    response = await _get(client, url, {name: value for name, value in conditions.items() if value})
     if response.status == 304 and (etag or last_modified):
         if _new_address(url, response) == url:
             return _as_poll(url, response, None, etag, last_modified)
         # Only the content can show that a feed is at the new address.
-        response = await _get(run, url, {})
+        response = await _get(client, url, {})
     if response.status == 410 and _is_permanent(response):
         raise Gone("The server answered 410 Gone.")
     try:
-        return await _read(run, url, response)
+        return await _read(workers, url, response)
     except WebPageError:
-        offers = await run.in_worker(discover_feeds, response.body, response.url, _charset(response))
+        offers = await workers.call(discover_feeds, response.body, response.url, _charset(response))
     if not offers:
         raise NoFeed("The answer is a web page, not a feed, and it offers none.")
     for offer in offers[: _OFFERS_TRIED if discover else 0]:
         with suppress(Failed, Skipped, WebPageError):
-            return await _read(run, offer, await _get(run, offer, {}, public_only=_is_public(response)))
+            return await _read(
+                workers, offer, await _get(client, offer, {}, public_only=_is_public(response))
+            )
     tried = ", which could not be read" if discover else ""
     raise Failed(f"The answer is a web page, not a feed. It offers {without_credentials(offers[0])}{tried}.")
 
 
-async def _get(run: Run, url: str, conditions: dict[str, str], *, public_only: bool = False) -> Response:
-    meta = {"public_only": public_only, "dont_cache": True}
-    request = Request(
-        url, NO_CALLBACK, headers={"Accept": _ACCEPT, **conditions}, meta=meta, dont_filter=True
-    )
-    return await run.crawler.engine.download_async(request)
+async def _get(
+    client: Client, url: str, conditions: dict[str, str], *, public_only: bool = False
+) -> Response:
+    return await client.get(url, {"Accept": _ACCEPT, **conditions}, public_only=public_only, dont_cache=True)
 
 
-async def _read(run: Run, url: str, response: Response) -> Poll:
+async def _read(workers: Workers, url: str, response: Response) -> Poll:
     if response.status != 200:
         raise UnwantedStatus(response)
     try:
-        feed = await run.in_worker(parse_feed, response.body, response.url, _charset(response))
+        feed = await workers.call(parse_feed, response.body, response.url, _charset(response))
     except WebPageError:
         raise
     except FeedError as error:

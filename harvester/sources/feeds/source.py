@@ -6,9 +6,8 @@ from extractors.feeds.identity import digest
 from extractors.feeds.walls import suspect
 from extractors.options import ReadOptions
 from extractors.types import mimes
-from harvester.crawling.http.fetcher import Fetcher
-from harvester.crawling.run.lifecycle import Run
-from harvester.crawling.source import Source
+from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.source import Services, Source
 from harvester.items import Capture, Job, Quarantined, Unchanged
 from harvester.sources.feeds.entries import OWN_TEXT
 from harvester.sources.feeds.store import walls
@@ -23,14 +22,16 @@ class FeedsSource(Source):
     def read_options(self, job: Job, usual: ReadOptions) -> ReadOptions:
         return replace(usual, article=_is_linked_page(job))
 
-    async def describe(self, job: Job, run: Run) -> None:
+    async def describe(self, job: Job, services: Services) -> None:
         assert job.document is not None
         content, entry, marks = job.document.content, job.entry, None
         text = "\n".join(page.text for page in content.pages) if _is_linked_page(job) else None
         if text is not None and not job.is_released:
-            marks = await run.in_worker(suspect, entry.url, entry.listed.get("title"), content.title, text)
+            marks = await services.workers.call(
+                suspect, entry.url, entry.listed.get("title"), content.title, text
+            )
         sha256 = job.document.digest.sha256
-        if marks is not None and await run.write(walls.note, entry.document_pk, sha256, marks):
+        if marks is not None and await services.catalog.write(walls.note, entry.document_pk, sha256, marks):
             raise Quarantined(walls.REASON)
         # Other pages may show it to be a wall before it is recorded.
         job.derived["walls"] = (sha256, marks)

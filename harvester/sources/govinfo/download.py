@@ -13,8 +13,8 @@ from extractors.digests import digest_file
 from extractors.errors import ExtractionError
 from extractors.govinfo.mods import read_mods
 from extractors.govinfo.premis import MODS, PREMIS
+from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.http.failures import ErrorPage, ForbiddenByRobots, UnwantedStatus
-from harvester.crawling.http.fetcher import Fetcher
 from harvester.crawling.http.partial import Bounds
 from harvester.items import Capture, Failed, Job, Skipped
 from harvester.sources.govinfo.addresses import file_url, record_url, zip_url
@@ -33,10 +33,9 @@ class PackageDownload:
     def __init__(self, job: Job, fetcher: Fetcher) -> None:
         self._job = job
         self._fetcher = fetcher
-        self._run = fetcher.run
         self._package = job.entry.key
         self._base_url = job.entry.url.removesuffix(zip_url("", self._package))
-        self._patience = min(_PATIENCE_SECONDS, self._run.config["HARVESTER_MAX_PAUSE"])
+        self._patience = min(_PATIENCE_SECONDS, fetcher.longest_pause)
 
     async def get(self) -> Capture:
         try:
@@ -74,13 +73,13 @@ class PackageDownload:
             if time.monotonic() >= give_up_at:
                 raise Failed("govinfo did not finish generating it.")
             logger.info("govinfo is generating the ZIP of %s.", self._package)
-            await self._run.sleep(pause)
+            await self._fetcher.control.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _assemble(self, mods_url: str, mods: bytes) -> Capture:
         """No address is guessed: a package may have parts, errata, or no PDF."""
-        limits = self._run.limits
-        places = (await self._run.in_worker(read_mods, mods)).package.files
+        limits = self._fetcher.workers.limits
+        places = (await self._fetcher.workers.call(read_mods, mods)).package.files
         if len(places) > limits.max_members:
             raise Skipped(f"It has {len(places):,} files. Raise HARVESTER_MAX_MEMBERS to have it.")
         parts = {MODS: await self._fetcher.keep(mods, MODS)}

@@ -7,9 +7,8 @@ from extractors.errors import ExtractionError, LimitError, WorkerError
 from extractors.govinfo.mods import Mods, read_mods
 from extractors.govinfo.premis import MODS, Fixity, check_package, place_of
 from extractors.model import Document
-from harvester.crawling.http.fetcher import Fetcher
-from harvester.crawling.run.lifecycle import Run
-from harvester.crawling.source import Source
+from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.source import Services, Source
 from harvester.items import Capture, Description, Job, ListedDocument, Quarantined, Skipped
 from harvester.sources.govinfo import addresses
 from harvester.sources.govinfo.description import describe_package
@@ -31,10 +30,12 @@ class PackageSource(Source):
     async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
         return await PackageDownload(job, fetcher).get()
 
-    async def verify(self, job: Job, run: Run) -> None:
+    async def verify(self, job: Job, services: Services) -> None:
         assert job.capture is not None
         try:
-            fixity: Fixity = await run.in_worker(check_package, job.capture.file, run.limits)
+            fixity: Fixity = await services.workers.call(
+                check_package, job.capture.file, services.workers.limits
+            )
         except LimitError as error:
             raise Skipped(f"It is past a limit: {error}.") from None
         except WorkerError:
@@ -48,9 +49,9 @@ class PackageSource(Source):
         if fixity.missing:
             raise Quarantined("The ZIP lacks a file that the package's MODS record lists.")
 
-    async def describe(self, job: Job, run: Run) -> None:
+    async def describe(self, job: Job, services: Services) -> None:
         assert job.document is not None
-        await asyncio.to_thread(describe_package, job, job.document, await _mods_of(job.document, run))
+        await asyncio.to_thread(describe_package, job, job.document, await _mods_of(job.document, services))
 
 
 def _summary(fixity: Fixity) -> dict[str, object]:
@@ -59,11 +60,11 @@ def _summary(fixity: Fixity) -> dict[str, object]:
     return {**counts, **{name: places for name, places in faults.items() if places}}
 
 
-async def _mods_of(package: Document, run: Run) -> Mods | None:
+async def _mods_of(package: Document, services: Services) -> Mods | None:
     for member in package.members:
         if place_of(member.name) == MODS:
             try:
-                return await run.in_worker(read_mods, await asyncio.to_thread(member.file.read_bytes))
+                return await services.workers.call(read_mods, await asyncio.to_thread(member.file.read_bytes))
             except ExtractionError as error:
                 # Only a package that a person has released gets this far.
                 logger.warning("%s goes without its MODS record: %s", package.name, error)

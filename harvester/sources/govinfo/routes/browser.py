@@ -10,7 +10,7 @@ from harvester.sources.govinfo.committee_page import Panel, parse_committee_page
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import ShapeError
 from harvester.sources.govinfo.panels import PanelWalker
-from harvester.sources.govinfo.routes.route import Item, Route, ask
+from harvester.sources.govinfo.routes.route import Item, Route, read_listing
 from harvester.sources.govinfo.selection import Selection
 
 
@@ -19,7 +19,7 @@ class BrowserRoute(Route):
 
     def __init__(self, run: Run, base_url: str, selection: Selection) -> None:
         super().__init__(run, base_url, selection)
-        self._browser = Browser(run.crawler, run.config["HARVESTER_CHROMIUM"])
+        self._browser = Browser(run.crawler)
 
     async def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
         try:
@@ -59,9 +59,9 @@ class BrowserRoute(Route):
             waiting.remove(committee)
 
     async def _panels(self, url: str, walker: PanelWalker) -> list[Panel]:
-        page = await ask(self.run, url, lambda response: response)
+        page = await read_listing(self.run.client, url, lambda response: response)
         try:
-            async with self.run.until_stopped():
+            async with self.run.control.until_stopped():
                 return parse_committee_page(await self._browser.show(page, walker.walk))
         except BrowserError as error:
             raise Trouble("refused", url, f"{error}.") from None

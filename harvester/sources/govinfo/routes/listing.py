@@ -14,7 +14,7 @@ from harvester.sources.govinfo.addresses import congress_on, listing_url
 from harvester.sources.govinfo.answers import Trouble
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Listing, parse_listing
-from harvester.sources.govinfo.routes.route import Item, Route, ask
+from harvester.sources.govinfo.routes.route import Item, Route, read_listing
 
 logger = logging.getLogger(__name__)
 
@@ -85,9 +85,9 @@ class ListingRoute(Route):
         if any(trouble.kind != "absent" for trouble in troubles) or not self.selection.congresses:
             return False
         current = congress_on(date.today())
-        asked = {trouble.url for trouble in troubles}
+        tried = {trouble.url for trouble in troubles}
         for back, collection in product(range(_CONTROL_CONGRESSES), ("CHRG", "CRPT")):
-            if listing_url(self.base_url, committee.key, collection, current - back) not in asked:
+            if listing_url(self.base_url, committee.key, collection, current - back) not in tried:
                 answer = await self._ask(committee, collection, current - back)
                 if isinstance(answer, Listing):
                     return True
@@ -111,7 +111,7 @@ class ListingRoute(Route):
 
     async def _listing(self, committee: Committee, *panel: str | int) -> Listing:
         url = listing_url(self.base_url, committee.key, *panel)
-        listing = await ask(self.run, url, lambda response: parse_listing(response.body))
+        listing = await read_listing(self.run.client, url, lambda response: parse_listing(response.body))
         if len(panel) == 2 and (listing.panels or listing.congresses):
             raise Trouble("refused", url, "It has changed shape: it lists further panels, and not packages.")
         return listing

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import ClassVar, TypeVar
 
-from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
+from harvester.crawling.frontier.intake import Checkpoint
+from harvester.crawling.http.client import Client
 from harvester.crawling.run.lifecycle import Run
-from harvester.items import Checkpoint, Failed, ListedDocument, Skipped
+from harvester.items import Failed, ListedDocument, Skipped
 from harvester.sources.govinfo.answers import Trouble, trouble_with
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Entry, ShapeError
@@ -24,12 +24,11 @@ Item = ListedDocument | Checkpoint
 _NOW = Checkpoint(lambda db: None)
 
 
-async def ask(run: Run, url: str, parse: Callable[[Response], T]) -> T:
+async def read_listing(client: Client, url: str, parse: Callable[[Response], T]) -> T:
     """Fetch a listing and read it, or raise Trouble."""
-    run.refuse_if_stopping()
     outcome: Response | Exception
     try:
-        outcome = await run.crawler.engine.download_async(Request(url, NO_CALLBACK, dont_filter=True))
+        outcome = await client.get(url)
     except (Failed, Skipped, IgnoreRequest) as error:
         outcome = error
     if trouble := trouble_with(url, outcome):
@@ -67,7 +66,9 @@ class Route(ABC):
     def report_lost(self, troubles: Iterable[Trouble]) -> None:
         for trouble in troubles:
             if trouble.kind != "absent":
-                self.run.alarm(f"The listing {trouble.url} was lost. {trouble.reason}")
+                self.run.control.alarm(f"The listing {trouble.url} was lost. {trouble.reason}")
 
     def report_unread(self, committee: Committee, first: Trouble) -> None:
-        self.run.alarm(f"Every listing of {committee.key} failed on the {self.name} route, such as {first}")
+        self.run.control.alarm(
+            f"Every listing of {committee.key} failed on the {self.name} route, such as {first}"
+        )

@@ -10,13 +10,13 @@ from extractors.errors import ExtractionError
 from extractors.govinfo.mods import CommitteeMention, read_mods
 from extractors.govinfo.premis import MODS
 from harvester.archive.ledger import memos
-from harvester.items import Checkpoint
+from harvester.crawling.frontier.intake import Checkpoint
 from harvester.sources.govinfo.addresses import package_id, record_url, sitemap_index_url, sitemap_url
 from harvester.sources.govinfo.answers import Trouble
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Entry, parse_sitemap
 from harvester.sources.govinfo.packages import SOURCE, listed_package
-from harvester.sources.govinfo.routes.route import Item, Route, ask
+from harvester.sources.govinfo.routes.route import Item, Route, read_listing
 
 logger = logging.getLogger(__name__)
 
@@ -49,19 +49,23 @@ class SitemapRoute(Route):
                 changes = await self._sitemap(url, "urlset")
                 packages = {package: at for loc, at in changes.items() if (package := package_id(loc))}
                 if changes and not packages:
-                    self.run.alarm(f"The sitemap {url} names no package, so the site may have changed.")
+                    self.run.control.alarm(
+                        f"The sitemap {url} names no package, so the site may have changed."
+                    )
                 yield {each: at for each, at in packages.items() if self.selection.has_package(each)}
 
     async def _sitemap(self, url: str, kind: str, *, is_promised: bool = True) -> dict[str, str | None]:
         try:
-            return await ask(self.run, url, lambda response: parse_sitemap(response.body, kind))
+            return await read_listing(
+                self.run.client, url, lambda response: parse_sitemap(response.body, kind)
+            )
         except Trouble as trouble:
             if is_promised:
-                self.run.alarm(f"The sitemap {url} was lost. {trouble.reason}")
+                self.run.control.alarm(f"The sitemap {url} was lost. {trouble.reason}")
             return {}
 
     async def _choose(self, changes: dict[str, str | None], wanted: list[Committee]) -> AsyncIterator[Item]:
-        known = await self.run.read(memos.recall, SOURCE, changes)
+        known = await self.run.catalog.read(memos.recall, SOURCE, changes)
         unknown = [each for each in changes if each not in known or known[each]["changed"] != changes[each]]
         for package in sorted(changes.keys() - unknown):
             if item := self._listed(package, known[package], wanted):
@@ -79,13 +83,15 @@ class SitemapRoute(Route):
     async def _learn(self, package: str, changed: str | None) -> dict[str, Any] | None:
         try:
             url = record_url(self.base_url, package, MODS)
-            body = await ask(self.run, url, lambda response: response.body)
-            said = (await self.run.in_worker(read_mods, body)).package
+            body = await read_listing(self.run.client, url, lambda response: response.body)
+            said = (await self.run.workers.call(read_mods, body)).package
         except (Trouble, ExtractionError) as error:
             if isinstance(error, Trouble) and error.kind == "forbidden":
                 raise
-            self.run.refuse_if_stopping()
-            self.run.alarm(f"The committee of {package} is unknown, as its MODS could not be read. {error}")
+            self.run.control.refuse_if_stopping()
+            self.run.control.alarm(
+                f"The committee of {package} is unknown, as its MODS could not be read. {error}"
+            )
             return None
         mentions = [asdict(mention) for mention in said.committees]
         return {"changed": changed, "title": said.title, "date": said.date, "committees": mentions}

@@ -1,31 +1,29 @@
 """How a source gets the bytes of one job."""
 
 import asyncio
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
 from extractors.digests import Hasher
 from extractors.model import Digest
 from extractors.tasks import explain
 from extractors.text.cleaning import clean_line
 from extractors.types import mimes
-from harvester.crawling.frontier.incoming import file_for
+from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
 from harvester.crawling.http.headers import file_name_of, header_texts
 from harvester.crawling.http.partial import Bounds, PartialFile
+from harvester.crawling.incoming import body_file, file_for
+from harvester.crawling.services.workers import Workers
 from harvester.errors import blaming_the_disk
-from harvester.items import Capture, Failed, Job, Skipped, Unchanged
+from harvester.items import Capture, Failed, Job, Skipped, Unchanged, Verdict
 from harvester.values import is_web_address
-
-if TYPE_CHECKING:
-    from harvester.crawling.run.lifecycle import Run
 
 _LONGEST_NAME = 255
 
@@ -33,8 +31,11 @@ _LONGEST_NAME = 255
 class Fetcher:
     """Its requests pass through Scrapy's downloader like any other. A failure is raised as a Verdict."""
 
-    def __init__(self, run: "Run", job: Job) -> None:
-        self.run = run
+    def __init__(self, job: Job, client: Client, workers: Workers) -> None:
+        self.control = client.control
+        self.longest_pause = client.gate.longest_pause
+        self.workers = workers
+        self._client = client
         self._job = job
         self._entry = job.entry
 
@@ -42,7 +43,7 @@ class Fetcher:
         self, url: str, *, min_size: int | None = None, max_size: int | None = None, **meta: Any
     ) -> Capture:
         """Stream a document to disk. `meta` is the request's, such as `patience` or `dont_redirect`."""
-        bounds = Bounds(limit=self.run.limits.max_file_size, least=min_size, most=max_size)
+        bounds = Bounds(limit=self.workers.limits.max_file_size, least=min_size, most=max_size)
         partial = PartialFile(file_for(self._job, url), bounds)
         conditions = self._conditions() if url == self._entry.url else {}
         headers = {"Accept": "*/*", "Accept-Encoding": "identity", **conditions}
@@ -78,6 +79,27 @@ class Fetcher:
         digest = await asyncio.to_thread(self._write, file, [body])
         return Capture(file=file, digest=digest, url=self._entry.url, name=name, content_type=content_type)
 
+    async def listed_body(self) -> Capture:
+        """Take the bytes that came with the listing. If they are gone, a live page is fetched again."""
+        entry, kept = self._entry, body_file(self._job.scratch)
+        if not kept.exists():
+            if entry.captured_at or not is_web_address(entry.url):
+                raise Failed("Its bytes came with its listing, and are not here. Run that crawl again.")
+            return await self.download(entry.url)
+        file = file_for(self._job, entry.url)
+        with kept.open("rb") as stream:
+            said = json.loads(stream.readline())
+            digest = await asyncio.to_thread(self._write, file, iter(lambda: stream.read(1024**2), b""))
+        return Capture(
+            file=file,
+            digest=digest,
+            url=entry.url,
+            name=entry.name or _name(said.get("content-disposition"), entry.url, entry.url),
+            content_type=said.get("content-type"),
+            captured_at=entry.captured_at,
+            headers=said,
+        )
+
     async def copy(self, path: Path) -> Capture:
         """Take a local file for the document. Never pass a path that remote content has named."""
         file = file_for(self._job, self._entry.url)
@@ -91,7 +113,7 @@ class Fetcher:
         etag = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
         if self._conditions().get("If-None-Match") == etag:
             raise Unchanged
-        Bounds(limit=self.run.limits.max_file_size).check(status.st_size, whole=True)
+        Bounds(limit=self.workers.limits.max_file_size).check(status.st_size, whole=True)
         return self._write(file, _chunks_of(path)), etag
 
     def _write(self, file: Path, chunks: Iterable[bytes]) -> Digest:
@@ -102,7 +124,7 @@ class Fetcher:
             file.unlink(missing_ok=True)
             with file.open("wb") as stream:
                 for data in chunks:
-                    self.run.refuse_if_stopping()
+                    self.control.refuse_if_stopping()
                     stream.write(data)
                     hasher.update(data)
         return hasher.digest()
@@ -110,11 +132,18 @@ class Fetcher:
     async def _request(self, url: str, headers: Mapping[str, str], meta: Mapping[str, Any]) -> Response:
         if not is_web_address(url):
             raise Skipped("Only http and https addresses are followed.")
-        self.run.refuse_if_stopping()
-        meta = {"source": self._entry.source, "public_only": self._entry.public_only, **meta}
+        listed = self._entry.request
+        # What was named for one site is not for another.
+        if urlsplit(url)[:2] == urlsplit(self._entry.url)[:2]:
+            headers = {
+                **headers,
+                **{name.title(): value for name, value in listed.get("headers", {}).items()},
+            }
+        own = {"source": self._entry.source, "public_only": self._entry.public_only}
         try:
-            request = Request(url, NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
-            return await self.run.crawler.engine.download_async(request)
+            return await self._client.get(url, headers, **{**listed.get("meta", {}), **own, **meta})
+        except Verdict:
+            raise
         except (IgnoreRequest, ValueError) as error:
             raise Failed(reason_for(error)) from None
 

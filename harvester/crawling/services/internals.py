@@ -1,5 +1,6 @@
 """Every use of the engine's private parts, which is why Scrapy's minor version is pinned."""
 
+from collections.abc import Callable
 from typing import Any
 
 from scrapy.core.engine import ExecutionEngine
@@ -26,6 +27,12 @@ def flush_downloader(engine: ExecutionEngine) -> None:
 
 async def send_through_pipelines(engine: ExecutionEngine, item: Any) -> None:
     await engine.scraper.start_itemproc_async(item, response=None)
+
+
+def set_default_errback_of_rules(spider: object, errback: Callable[..., None]) -> None:
+    """A CrawlSpider gives each request an errback, which hides the failure if its rule names none."""
+    for rule in getattr(spider, "_rules", ()):
+        rule.errback = rule.errback or errback
 
 
 def release_scraper(engine: ExecutionEngine) -> None:

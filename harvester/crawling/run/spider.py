@@ -1,0 +1,47 @@
+"""What a run asks of its spider."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from scrapy import Spider
+
+from extractors.model import Page
+from harvester.archive.db.catalog import Db
+from harvester.archive.ledger import entries
+from harvester.config import Config
+from harvester.crawling.arguments import COMMON, Argument, scope_of
+from harvester.crawling.registry import Sources
+from harvester.crawling.source import Source
+
+
+class ListingError(Exception):
+    """A listing makes no sense. The run goes on, and ends with an alarm."""
+
+
+class BaseSpider(Spider):
+    source: ClassVar[Source] = Source()
+    # Besides those that every spider takes.
+    arguments: ClassVar[Mapping[str, Argument]] = {}
+    # If so, a document whose source is unknown here is left pending.
+    takes_others_documents: ClassVar[bool] = False
+    # Every argument, parsed.
+    options: dict[str, Any]
+    sources: Sources
+
+    @classmethod
+    def all_arguments(cls) -> dict[str, Argument]:
+        return {**cls.arguments, **{name: each for name, each in COMMON.items() if name not in cls.arguments}}
+
+    def scope(self) -> str:
+        return scope_of(self.name, self.all_arguments(), self.options)
+
+    def prepare(self, config: Config) -> None:
+        """Check the options as a whole, or read a file that they name. Raise UsageError to refuse the run."""
+
+    def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
+        """Take on work that the ledger already has: by default, what the same command left unfinished."""
+        entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
+
+    def reads_again(self, page: Page) -> bool:
+        """Whether to read this stored page anew, when its document passes through the stages again."""
+        return False

@@ -1,0 +1,1 @@
+"""What a run lends to its parts: its control, the catalog and the worker processes."""
