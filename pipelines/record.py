@@ -7,8 +7,8 @@ from scrapy.exceptions import DropItem
 
 from harvester import records
 from harvester.archive.db.catalog import Db
+from harvester.archive.recording import Recording
 from harvester.archive.records import retrieval
-from harvester.archive.records.recording import Recording
 from harvester.crawling import incoming
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher

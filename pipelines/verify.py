@@ -4,7 +4,7 @@ from functools import partial
 
 from extractors.tasks import call_each
 from extractors.types.claims import disagreement, gather_claims, looks_cut_off
-from harvester.archive.records.recording import REJECTED
+from harvester.archive.recording import REJECTED
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher
 from harvester.items import Capture, Job, OutOfBounds, Quarantined, Unchanged

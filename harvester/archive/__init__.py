@@ -1,4 +1,4 @@
-"""Originals, catalog, search and audit. All SQL lives in this package."""
+"""Originals, catalog, search and audit. It knows no one source or derived structure."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,10 +8,9 @@ from typing import Any, Self
 
 from harvester.archive.db import locations, sqlite
 from harvester.archive.db.migrations import bring_up_to_date, format_version
-from harvester.archive.records import retrieval
+from harvester.archive.records import hits, retrieval
 from harvester.archive.records.filters import Filters
-from harvester.archive.search import hits
-from harvester.archive.search.hits import Hit
+from harvester.archive.records.hits import Hit
 from harvester.config import Config, load_config
 from harvester.errors import HarvesterError
 from harvester.records import Record

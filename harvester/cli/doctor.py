@@ -11,21 +11,21 @@ from harvester.cli._options import json_option
 from harvester.cli._output import print_json
 from harvester.clock import timestamp
 from harvester.config import Config, load_config, refuse_unknown
-from harvester.doctor.findings import Finding
 from harvester.doctor.machine import check_machine
 from harvester.errors import Exit, UsageError
+from harvester.sources.findings import Finding
 
 _COLOURS = {"ok": "green", "note": "yellow", "failed": "red"}
 
 
 @click.command()
-@click.option("--live", is_flag=True, help="Also ask govinfo and the Supreme Court's site a few questions.")
+@click.option("--live", is_flag=True, help="Also ask the sources' sites a few questions.")
 @click.option(
     "--site",
     "sites",
     metavar="SPIDER[=URL]",
     multiple=True,
-    help="With --live, ask only the site of gpo or scotus, or a mirror of it.",
+    help="With --live, ask only this spider's site, or a mirror of it.",
 )
 @archive_flag
 @json_option

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from harvester.archive.db.moving import move
+from harvester.archive.moving.move import move
 from harvester.cli._archive import archive_flag
 from harvester.config import load_config
 from harvester.errors import Exit

@@ -8,11 +8,11 @@ from typing import Any, Literal
 import click
 
 from harvester import values
-from harvester.archive import Archive, derivations
+from harvester.archive import Archive, decisions, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import decisions, queue
+from harvester.archive.review import queue
 from harvester.archive.review.queue import Matter, Selection
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import Command, Parsed, json_option

@@ -9,7 +9,7 @@ from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Match
 from harvester.archive.records.filters import Filters
-from harvester.archive.search.hits import Hit, search
+from harvester.archive.records.hits import Hit, search
 from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 
+from harvester.archive.db.subjects import subject_modules
 from harvester.crawling.http.client import Client
 from harvester.crawling.standalone import with_client
-from harvester.doctor.findings import Finding
-from harvester.doctor.probe import Probe
-from harvester.sources.court.live_check import ScotusProbe
-from harvester.sources.govinfo.live_check import GovinfoProbe
+from harvester.sources.findings import Finding
+from harvester.sources.probe import Probe
 
-PROBES: dict[str, type[Probe]] = {"gpo": GovinfoProbe, "scotus": ScotusProbe}
+# Each source's `live_check.py` names its `PROBE`.
+_FOUND: dict[str, type[Probe]] = {each.PROBE.spider: each.PROBE for each in subject_modules("live_check")}
+PROBES = dict(sorted(_FOUND.items()))
 
 
 def check_sites(base_urls: Mapping[str, str], report: Callable[[Finding], None]) -> None:

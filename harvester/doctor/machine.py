@@ -17,8 +17,8 @@ from harvester.archive.db import locations
 from harvester.chromium import REMEDY, find_chromium
 from harvester.config import Config
 from harvester.demo.pdf import build_pdf
-from harvester.doctor.findings import Finding, Result
 from harvester.errors import as_harvester_error
+from harvester.sources.findings import Finding, Result
 
 _LEAST_ROOM = 1000**3
 
@@ -80,7 +80,7 @@ def _ocr(config: Config) -> Outcome:
 def _chromium(config: Config) -> Outcome:
     program = find_chromium(config["HARVESTER_CHROMIUM"])
     if not program:
-        return "failed", f"It was not found, so the gpo spider has no browser route; {REMEDY}."
+        return "failed", f"It was not found, so no page can be rendered in a browser; {REMEDY}."
     done = subprocess.run(
         [program, "--version"], capture_output=True, text=True, errors="replace", timeout=60
     )

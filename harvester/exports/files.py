@@ -4,8 +4,8 @@ from pathlib import Path
 
 from extractors.digests import Hasher
 from harvester.archive import Archive
+from harvester.archive.recording import REJECTED
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.recording import REJECTED
 from harvester.exports.naming import Namer
 from harvester.records import Record
 

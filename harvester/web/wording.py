@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from extractors.text.dates import MONTHS
 from extractors.types import mimes
-from harvester.archive.review.decisions import Decision
+from harvester.archive.decisions import Decision
 from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp
 from harvester.plural import counted

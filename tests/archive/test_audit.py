@@ -5,7 +5,7 @@ import pytest
 
 from harvester.archive import Archive
 from harvester.archive.audit.checking import audit
-from harvester.archive.db.moving import move
+from harvester.archive.moving.move import move
 from harvester.archive.records import retrieval
 from harvester.config import load_config
 from harvester.demo.pdf import build_pdf

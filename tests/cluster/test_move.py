@@ -7,8 +7,8 @@ import pytest
 
 from harvester.archive import Archive
 from harvester.archive.audit.checking import audit
-from harvester.archive.db.moving import move
-from harvester.archive.db.postgres import loading
+from harvester.archive.moving import loading
+from harvester.archive.moving.move import move
 from harvester.config import load_config
 from harvester.demo.pdf import build_pdf
 from harvester.errors import HarvesterError

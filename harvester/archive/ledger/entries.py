@@ -19,10 +19,10 @@ from sqlalchemy import (
     update,
 )
 
+from harvester.archive import decisions
 from harvester.archive.db.catalog import AnyRow, Db, batches, catalog_of
 from harvester.archive.db.schema import documents, ledger, pages, tasks, versions
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import decisions
 from harvester.items import Entry, Outcome, Rulings
 
 # A run that never ends tries a document again after this long, times the square of its failed attempts.

@@ -6,14 +6,13 @@ from typing import Any
 
 from sqlalchemy import Subquery, false, func, literal, null, select, union_all, update
 
-from harvester.archive import derivations
+from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, versions
+from harvester.archive.decisions import Decision
+from harvester.archive.recording import REJECTED, withdraw
 from harvester.archive.records import contents
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.recording import REJECTED, withdraw
-from harvester.archive.review import decisions
-from harvester.archive.review.decisions import Decision
 from harvester.errors import UsageError
 
 TROUBLES = ("quarantined", "failed")

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries, runs
-from harvester.archive.records.recording import Recording
+from harvester.archive.recording import Recording
 from harvester.config import Config
 from harvester.crawling import incoming
 from harvester.crawling.services import internals

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from harvester.crawling.http.failures import UnwantedStatus
-from harvester.doctor.probe import Check, Probe, Undecided, expect
 from harvester.sources.court.volumes import LISTING, OLD_LISTING, SITE, volume_at
+from harvester.sources.probe import Check, Probe, Undecided, expect
 
 
 class ScotusProbe(Probe):
@@ -38,3 +38,6 @@ class ScotusProbe(Probe):
         start = (await self.get(self.base_url + self._volume_path, only_start=True)).body
         expect(b"%PDF-" in start[:1024], f"The answer starts with {start[:40]!r}.")
         return f"{self._volume_path} starts as one."
+
+
+PROBE = ScotusProbe

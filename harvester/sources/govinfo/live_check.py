@@ -11,13 +11,13 @@ from extractors.feeds.parsing import parse_feed
 from extractors.govinfo.mods import read_mods
 from extractors.govinfo.premis import MODS, PREMIS, read_digests
 from harvester.crawling.http.failures import ErrorPage, ForbiddenByRobots, UnwantedStatus, reason_for
-from harvester.doctor.probe import Check, Disproved, Probe, Undecided, expect
 from harvester.items import Failed
 from harvester.sources.govinfo import addresses
 from harvester.sources.govinfo.committees import CHAMBERS, parse_index
 from harvester.sources.govinfo.download import says_generating
 from harvester.sources.govinfo.listings import ShapeError, parse_listing, parse_sitemap
 from harvester.sources.govinfo.packages import SOURCE
+from harvester.sources.probe import Check, Disproved, Probe, Undecided, expect
 
 _NO_SUCH_FILE = "pdf/harvester-doctor-no-such-file.pdf"
 
@@ -146,3 +146,6 @@ class GovinfoProbe(Probe):
         if self._package is None:
             raise Undecided("Not tried, as no listing gave a package.")
         return self._package
+
+
+PROBE = GovinfoProbe

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive.records import browsing, retrieval
-from harvester.archive.search import hits
+from harvester.archive.records import browsing, hits, retrieval
 from harvester.derived.cases.store import lookup
 from harvester.records import Record
 from harvester.web import marking

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive.review import decisions
+from harvester.archive import decisions
 from harvester.derived.cases.corrections import FIELDS, typed_form
 from harvester.derived.cases.store import lookup
 from harvester.derived.cases.store.lookup import HeldCase

@@ -9,10 +9,10 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from harvester import values
-from harvester.archive import derivations
+from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import backlog, decisions, queue
+from harvester.archive.review import backlog, queue
 from harvester.archive.review.queue import Matter, Selection
 from harvester.derived.cases.store import lookup, splits
 from harvester.plural import counted

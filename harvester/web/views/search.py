@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
-from harvester.archive.search.hits import search
+from harvester.archive.records.hits import search
 from harvester.derived.cases.query import parse_case_query
 from harvester.derived.cases.store import lookup, splits
 from harvester.errors import UsageError

@@ -7,11 +7,11 @@ from sqlalchemy import delete, insert, select
 
 from extractors.usreports.model import Case, Leaf, Volume, as_dict, by_printed_page
 from extractors.usreports.names import name_words
+from harvester.archive import decisions
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import decisions as decisions_table
 from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import decisions
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError

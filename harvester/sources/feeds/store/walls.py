@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from extractors.feeds.walls import WALL_HEADLINES, Suspect
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import ledger, tasks, versions
-from harvester.archive.records.recording import withdraw
+from harvester.archive.recording import withdraw
 from harvester.sources.feeds.store.tables import feed_suspects
 
 REASON = "The same text stands behind several headlines, so it seems to be a consent, login or pay wall."

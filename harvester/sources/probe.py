@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
-from harvester.doctor.findings import Finding, Result
+from harvester.sources.findings import Finding, Result
 
 _FIRST_BYTES = 16 * 1024
 

@@ -57,7 +57,7 @@ def move(config: Config, report: Callable[[str], None]) -> Moved:
         loading = None
         if config[DATABASE] and DATABASE in staying:
             target = stack.enter_context(closing(locations.open_catalog(config)))
-            from harvester.archive.db.postgres.loading import Loading
+            from harvester.archive.moving.loading import Loading
 
             bring_up_to_date(target)
             loading = Loading(db, target, report)

@@ -1,0 +1,1 @@
+"""Takes an archive from its folder to a database server and an object store."""
