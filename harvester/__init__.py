@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from harvester.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from harvester.api import detect, extract
     from harvester.archive import Archive
 
-__version__ = "1.0.0"
 __all__ = ["Archive", "detect", "extract"]
 
 

@@ -8,8 +8,8 @@ from types import ModuleType
 import click
 
 from extractors.errors import InputError
-from harvester import __version__
 from harvester.errors import HarvesterError, as_harvester_error
+from harvester.version import __version__
 
 
 class ModuleGroup(click.Group):

@@ -5,9 +5,9 @@ from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-import harvester
 from harvester.config import PREFIX, Config
 from harvester.errors import UsageError
+from harvester.version import __version__
 
 # harvester.toml outranks a spider's defaults, and yields to `-s`.
 FILE_PRIORITY = (SETTINGS_PRIORITIES["spider"] + SETTINGS_PRIORITIES["cmdline"]) // 2
@@ -27,7 +27,7 @@ def own_settings(settings: BaseSettings) -> dict[str, Any]:
 
 def apply_config(config: Config, settings: BaseSettings) -> None:
     contact = f" (+{config['HARVESTER_CONTACT']})" if config["HARVESTER_CONTACT"] else ""
-    settings.set("USER_AGENT", f"Harvester/{harvester.__version__}{contact}", priority="project")
+    settings.set("USER_AGENT", f"Harvester/{__version__}{contact}", priority="project")
     for name, value in config.scrapy.items():
         if name in COMPONENT_TABLES:
             settings[name].update(value, FILE_PRIORITY)

@@ -15,10 +15,10 @@ from distributed import Client, KilledWorker
 from extractors.errors import WorkerError
 from extractors.options import Limits
 from extractors.workers.pool import Pool
-from harvester import __version__
 from harvester.dask import remote
 from harvester.dask.parcels import CHUNK_BYTES, INLINE_BYTES, Outcome, Place, Task, pack, unpack
 from harvester.errors import HarvesterError
+from harvester.version import __version__
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from distributed import Worker, get_worker
 
 from extractors.options import GIB, Limits
 from extractors.workers.pool import LocalPool
-from harvester import __version__
 from harvester.dask.parcels import CHUNK_BYTES, INLINE_BYTES, Outcome, Place, Task, pack, unpack
+from harvester.version import __version__
 
 # Beyond this, the files that were used longest ago are dropped. One that is needed again is sent again.
 _SHELF_BYTES = 4 * GIB

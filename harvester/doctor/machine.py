@@ -11,7 +11,6 @@ from contextlib import closing
 from importlib import import_module, metadata
 from pathlib import Path
 
-import harvester
 from harvester.archive import Archive, exists
 from harvester.archive.db import locations
 from harvester.chromium import REMEDY, find_chromium
@@ -19,6 +18,7 @@ from harvester.config import Config
 from harvester.demo.pdf import build_pdf
 from harvester.errors import as_harvester_error
 from harvester.sources.findings import Finding, Result
+from harvester.version import __version__
 
 _LEAST_ROOM = 1000**3
 
@@ -46,7 +46,7 @@ def check_machine(config: Config) -> Iterator[Finding]:
 
 def _versions(config: Config) -> Outcome:
     return "ok", (
-        f"Harvester {harvester.__version__}, Scrapy {metadata.version('scrapy')}, "
+        f"Harvester {__version__}, Scrapy {metadata.version('scrapy')}, "
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.platform()}"
     )
 

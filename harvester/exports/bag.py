@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import IO
 
 from extractors.digests import digest_file
-from harvester import __version__
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.clock import timestamp
@@ -15,6 +14,7 @@ from harvester.errors import UsageError
 from harvester.exports.files import DamagedOriginalError, copy_original, gives_its_original
 from harvester.exports.naming import Namer
 from harvester.records import json_line
+from harvester.version import __version__
 
 _DECLARATION = "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
 # Written first and renamed last: until then the folder is no bag, and is known as ours to start again in.

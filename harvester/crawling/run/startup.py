@@ -14,7 +14,6 @@ from typing import Any
 from scrapy import signals
 from scrapy.spiderloader import get_spider_loader
 
-import harvester
 from extractors.errors import InputError
 from extractors.text.cleaning import clean_line
 from harvester.archive import Archive, exists
@@ -28,6 +27,7 @@ from harvester.crawling.registry import Sources
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.run.spider import BaseSpider
 from harvester.errors import HarvesterError, UsageError, as_harvester_error
+from harvester.version import __version__
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +68,8 @@ def _announce(spider: BaseSpider) -> None:
 
 def code_version() -> str:
     """Under Scrapyd, with the version of the deployed egg."""
-    egg = next((folder.stem for folder in Path(harvester.__file__).parents if folder.suffix == ".egg"), None)
-    return f"{harvester.__version__}+egg.{egg}" if egg else harvester.__version__
+    egg = next((folder.stem for folder in Path(__file__).parents if folder.suffix == ".egg"), None)
+    return f"{__version__}+egg.{egg}" if egg else __version__
 
 
 def _configure(
@@ -94,7 +94,7 @@ def _configure(
 
 def _check_packages(under_scrapyd: bool) -> None:
     """`pipelines` and `extractors` are common names, and Scrapy puts the project last on the search path."""
-    root = Path(harvester.__file__).parent.parent
+    root = Path(__file__).parents[3]
     for package in ("extractors", "pipelines"):
         spec = find_spec(package)
         if spec is None or spec.origin is None or Path(spec.origin).parent.parent.resolve() != root.resolve():

@@ -15,35 +15,35 @@ from extractors.sheets import SheetWriter
 from extractors.usreports.model import Leaf, by_printed_page
 from extractors.usreports.offprints import write_offprints
 from extractors.workers.pool import Pool
-from harvester import __version__
 from harvester.derived.cases import indexes
 from harvester.derived.cases.documents import STYLESHEET, Contents, Document, render_document
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
+from harvester.derived.cases.folder_state import FolderState, Holding, Outline
 from harvester.derived.cases.markup import anchor, render_pages
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
-from harvester.derived.cases.shelf import Holding, Outline, Shelf
 from harvester.errors import HarvesterError, UsageError
+from harvester.version import __version__
 
 SHEET = "cases.csv"
 
 
 @contextmanager
 def open_folder(path: Path) -> Iterator["CaseFolder"]:
-    shelf = Shelf(path)
-    shelf.folder.mkdir(parents=True, exist_ok=True)
-    with (shelf.folder / "lock").open("ab") as lock:
+    state = FolderState(path)
+    state.folder.mkdir(parents=True, exist_ok=True)
+    with (state.folder / "lock").open("ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield CaseFolder(path, shelf)
+        yield CaseFolder(path, state)
 
 
 class CaseFolder:
     """Add prints and corrections, and then `write`. Until then, nothing that a reader sees is changed."""
 
-    def __init__(self, path: Path, shelf: Shelf) -> None:
-        self._path, self._shelf = path, shelf
-        self._written = shelf.written()
+    def __init__(self, path: Path, state: FolderState) -> None:
+        self._path, self._state = path, state
+        self._written = state.written()
         # Volumes are loaded as they are needed.
-        self._holding = cache(shelf.holding)
+        self._holding = cache(state.holding)
         self._editions: dict[int, Edition] = {}
         self._changed: set[int] = set()
         # Only the latest volume's pages stay in memory.
@@ -57,7 +57,7 @@ class CaseFolder:
     def add(self, found: Print, leaves: list[Leaf]) -> None:
         holding = self._change(found.volume)
         holding.prints = [*(each for each in holding.prints if each.md5 != found.md5), found]
-        self._shelf.keep_leaves(found.md5, leaves)
+        self._state.keep_leaves(found.md5, leaves)
         self._leaves = {found.md5: leaves}
 
     def set_exported_corrections(self, volume: int, corrections: Sequence[Correction]) -> None:
@@ -71,12 +71,12 @@ class CaseFolder:
 
     def write(self, pool: Pool, offprints_from: Mapping[str, Path]) -> None:
         """`offprints_from` has the files, by MD5, from which each document's pages are to be cut as a PDF."""
-        if not self._changed and not self._shelf.volumes():
+        if not self._changed and not self._state.volumes():
             raise UsageError(f"{self._path} holds no volume. Name the folder that the sheet came from.")
         self._set_edited_sheet_aside()
         for volume in self._changed:
-            self._shelf.keep_holding(self._holding(volume))
-        outlines = {volume: self._outline(volume) for volume in sorted(self._shelf.volumes())}
+            self._state.keep_holding(self._holding(volume))
+        outlines = {volume: self._outline(volume) for volume in sorted(self._state.volumes())}
         for volume in outlines:
             is_current = self._written.signatures.get(str(volume)) == self._inputs(volume, outlines)
             if volume in self._changed or not is_current or not self._volume_folder(volume).exists():
@@ -97,7 +97,7 @@ class CaseFolder:
         return self.edition(volume) if self._holding(volume).prints else None
 
     def _edition_as_written(self, volume: int) -> Edition | None:
-        if volume in self._changed and (before := self._shelf.holding(volume)).prints:
+        if volume in self._changed and (before := self._state.holding(volume)).prints:
             return before.edition()
         return self._edition_if_held(volume)
 
@@ -105,18 +105,18 @@ class CaseFolder:
         return self._path / "US" / str(volume)
 
     def _outline(self, volume: int) -> Outline:
-        if outline := self._shelf.outline(volume):
+        if outline := self._state.outline(volume):
             return outline
         edition = self.edition(volume)
         contents = Contents(edition)
-        with SheetWriter(self._shelf.rows(volume), COLUMNS, quote_all=True) as sheet:
+        with SheetWriter(self._state.rows(volume), COLUMNS, quote_all=True) as sheet:
             for case in edition.cases.values():
                 holder = contents.holder(case)
                 sheet.write(row_of(edition, case, f"US/{volume}/{holder.stem}.html" if holder else ""))
         stems = {str(page): document.stem for page, document in contents.by_page.items()}
         signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, stems]))
         outline = Outline(indexes.summary(edition), stems, signature)
-        self._shelf.keep_outline(volume, outline)
+        self._state.keep_outline(volume, outline)
         return outline
 
     def _inputs(self, volume: int, outlines: Mapping[int, Outline]) -> str:
@@ -148,7 +148,7 @@ class CaseFolder:
             )
             raise HarvesterError(f"{sheet} has edits that were not taken in ({names}). {remedy}")
         # It may hold what no correction does, such as a column of the proofreader's notes.
-        shutil.copyfile(sheet, self._shelf.folder / f"edited-{md5[:8]}.csv")
+        shutil.copyfile(sheet, self._state.folder / f"edited-{md5[:8]}.csv")
 
     def _write_volume(
         self, edition: Edition, outlines: Mapping[int, Outline], pool: Pool, sources: Mapping[str, Path]
@@ -157,7 +157,7 @@ class CaseFolder:
         folder = self._volume_folder(edition.number)
         folder.mkdir(parents=True, exist_ok=True)
         leaves = {
-            each.md5: self._leaves.get(each.md5) or self._shelf.leaves(each.md5) for each in edition.prints
+            each.md5: self._leaves.get(each.md5) or self._state.leaves(each.md5) for each in edition.prints
         }
         pages = {md5: by_printed_page(of_print) for md5, of_print in leaves.items()}
         contents = Contents(edition)
@@ -195,16 +195,16 @@ class CaseFolder:
         return sorted(cited)
 
     def _write_sheet(self, volumes: Iterable[int]) -> None:
-        draft = self._shelf.folder / SHEET
+        draft = self._state.folder / SHEET
         with draft.open("wb") as sheet:
             for volume in volumes:
-                with self._shelf.rows(volume).open("rb") as rows:
+                with self._state.rows(volume).open("rb") as rows:
                     if sheet.tell():
                         rows.readline()
                     shutil.copyfileobj(rows, sheet)
         self._written.sheet_md5 = digest_file(draft).md5
         draft.replace(self._path / SHEET)
-        self._shelf.keep_written(self._written)
+        self._state.keep_written(self._written)
 
 
 def _address(here: Document, volume: int, stem: str, page: int) -> str:

@@ -48,7 +48,7 @@ class Written:
     offprints: dict[str, str] = field(default_factory=dict)
 
 
-class Shelf:
+class FolderState:
     def __init__(self, folder: Path) -> None:
         self.folder = folder / ".harvester"
 
