@@ -92,7 +92,8 @@ class Harvester:
 
 def _install(settings: BaseSettings) -> None:
     for table, components in _COMPONENTS.items():
-        settings[f"{table}_BASE"].update(components, "addon")
+        # At a lower priority, a crawler without a reactor would put Scrapy's handlers back.
+        settings[f"{table}_BASE"].update(components, "cmdline")
     settings.set("ITEM_PROCESSOR", "pipelines.manager.PipelineManager", "addon")
 
 
