@@ -12,9 +12,9 @@ from extractors.errors import LimitError, WorkerError
 from extractors.formats import PAGED_TYPES
 from extractors.model import Digest, Document, Member, PagePlan, TypeClaims
 from extractors.options import MIB, Limits, ReadOptions
+from extractors.paging import PageReader
 from extractors.text.cleaning import clean_line
 from extractors.workers.ordering import map_in_order
-from extractors.workers.paging import PageReader
 from extractors.workers.pool import Pool
 
 # A trip to a worker costs about as much as reading a small file, so those travel in batches.

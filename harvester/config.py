@@ -128,11 +128,11 @@ class Config:
             ocr=self["HARVESTER_OCR"], ocr_languages=self["HARVESTER_OCR_LANGUAGES"], limits=self.limits
         )
 
-    def open_pool(self, *, fork: bool = False) -> "Pool":
+    def open_pool(self) -> "Pool":
         from extractors.workers.pool import LocalPool
 
         if self.dask_address is None:
-            return LocalPool(self.workers, self.limits, fork=fork)
+            return LocalPool(self.workers, self.limits)
         try:
             from harvester.dask.pool import DaskPool
         except ImportError as error:

@@ -8,10 +8,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from extractors.ocr.hyphens import join_broken_words, mark_breaks
 from extractors.ocr.junk import is_junk
 from extractors.ocr.quality import score_text
 from extractors.options import ReadOptions
-from extractors.text.hyphens import join_broken_words, mark_breaks
 from extractors.text.layout import Word, lay_out
 
 if TYPE_CHECKING:

@@ -16,6 +16,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from zlib import adler32, crc32
 
+from extractors.files import replacing
+
 # ISO 639-1 codes. English comes first, and so wins a tie.
 LANGUAGES = (
     *("en", "fr", "de", "es", "it", "pt", "nl", "ca", "ro", "sv", "nb", "da", "is", "fi", "hu", "lt"),
@@ -124,23 +126,11 @@ def _cached(name: str, compile: Callable[[], bytes]) -> bytes | memoryview:
             return memoryview(mapped)[:-8]
     data = compile()
     if file.is_absolute():
-        with suppress(OSError):
-            _write_whole(file, data + _end_mark(len(data)))
+        with suppress(OSError), replacing(file, durable=True, shared=True) as draft:
+            draft.write_bytes(data + _end_mark(len(data)))
     return data
 
 
 def _end_mark(size: int) -> bytes:
     """Shows that a file was not cut short."""
     return size.to_bytes(8)
-
-
-def _write_whole(file: Path, data: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.{os.urandom(6).hex()}")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(data)
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

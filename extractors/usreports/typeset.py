@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import hypot
 
-from extractors.formats.pdf.accents import place_accents
 from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
+from extractors.formats.pdf.mending.accents import place_accents
 from extractors.formats.pdf.pdfium import raw
 from extractors.usreports.model import NOTE_MARK, RAISE, Leaf
 

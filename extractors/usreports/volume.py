@@ -8,9 +8,9 @@ from extractors.errors import UnsupportedError
 from extractors.usreports.heads import Head, take_head
 from extractors.usreports.model import UNREADABLE_SCAN, Case, EditionKind, Entry, Leaf, Volume, case_id
 from extractors.usreports.names import forward
-from extractors.usreports.opinions import read_opinions
-from extractors.usreports.orders import read_orders, unresolved_entry
 from extractors.usreports.pagination import last_before_jumps, missing_pages, paginate, table_gaps
+from extractors.usreports.rulings.opinions import read_opinions
+from extractors.usreports.rulings.orders import read_orders, unresolved_entry
 from extractors.usreports.sections import assign_sections
 from extractors.usreports.table import read_table
 

@@ -19,15 +19,7 @@ from typing import Any, Protocol, Self, TypeVar
 
 from extractors.errors import WorkerError
 from extractors.options import MIB, Limits
-from extractors.workers.processes import (
-    ForkedProcess,
-    Process,
-    can_fork,
-    describe_exit,
-    open_pipe,
-    resident_bytes,
-    start_process,
-)
+from extractors.workers.processes import describe_exit, open_pipe, resident_bytes, start_process
 
 T = TypeVar("T")
 
@@ -56,11 +48,10 @@ class Pool(Protocol):
 class LocalPool(Pool):
     """The first worker process starts at once, and the others when there is work for them.
 
-    Each is tended by a thread of its own. With `fork`, all start at once as copies of this process, where
-    that is safe. It suits a short command that has imported little, and saves a twentieth of a second.
+    Each is tended by a thread of its own.
     """
 
-    def __init__(self, workers: int, limits: Limits, *, fork: bool = False) -> None:
+    def __init__(self, workers: int, limits: Limits) -> None:
         self._size = workers
         self._limits = limits
         self._tasks: SimpleQueue[tuple[Future[Any], bytes] | None] = SimpleQueue()
@@ -68,10 +59,7 @@ class LocalPool(Pool):
         self._unfinished = 0
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        starts = [ForkedProcess] * workers if fork and can_fork() else [start_process]
-        # Every fork comes before the first thread.
-        for worker in [_Worker(limits, self._closed, start) for start in starts]:
-            self._add_thread(worker)
+        self._add_thread(_Worker(limits, self._closed))
 
     @property
     def workers(self) -> int:
@@ -110,14 +98,16 @@ class LocalPool(Pool):
                 if not wanted or self._closed.is_set():
                     raise CancelledError
                 if worker is None or not worker.is_fit():
-                    worker = _Worker(self._limits, self._closed, start_process)
+                    worker = _Worker(self._limits, self._closed)
                 result = worker.run(task)
             except Exception as raised:
                 error = raised
             with self._lock:
                 self._unfinished -= 1
-            if wanted:
-                future.set_exception(error) if error else future.set_result(result)
+            if wanted and error:
+                future.set_exception(error)
+            elif wanted:
+                future.set_result(result)
         if worker:
             worker.end()
 
@@ -125,7 +115,7 @@ class LocalPool(Pool):
 class _Worker:
     """The parent's side of one worker process."""
 
-    def __init__(self, limits: Limits, closed: threading.Event, start: Callable[..., Process]) -> None:
+    def __init__(self, limits: Limits, closed: threading.Event) -> None:
         self._limits = limits
         self._closed = closed
         self._tasks_done = 0
@@ -137,7 +127,7 @@ class _Worker:
         self._lifeline = os.fdopen(lifeline[1], "wb")
         its_ends = tasks[0], outcomes[1], lifeline[0]
         try:
-            self._process = start(*its_ends)
+            self._process = start_process(*its_ends)
         finally:
             for pipe in its_ends:
                 os.close(pipe)

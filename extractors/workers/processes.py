@@ -1,28 +1,16 @@
 """Starts worker processes, each the leader of its own process group, and tells how they fare."""
 
 import fcntl
-import gc
 import os
 import signal
 import subprocess
 import sys
-import threading
-from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
 
 _BOOTSTRAP = (
     "import sys; sys.path[:] = sys.argv[4:]; "
     "from extractors.workers.worker import serve; serve(*map(int, sys.argv[1:4]))"
 )
-
-
-class Process(Protocol):
-    pid: int
-    returncode: int | None
-
-    def wait(self) -> int: ...
 
 
 def open_pipe() -> tuple[int, int]:
@@ -35,7 +23,7 @@ def open_pipe() -> tuple[int, int]:
         os.close(writer)
 
 
-def start_process(*pipes: int) -> Process:
+def start_process(*pipes: int) -> subprocess.Popen[bytes]:
     """A new interpreter, which inherits nothing but these pipes."""
     # The parent's search path lets the worker import from wherever the parent did, a zipped egg included.
     search_path = [str(Path(entry).absolute()) for entry in sys.path]
@@ -50,37 +38,6 @@ def start_process(*pipes: int) -> Process:
     )
 
 
-def can_fork() -> bool:
-    return sys.platform == "linux" and threading.active_count() == 1
-
-
-class ForkedProcess:
-    """A copy of this process, which is spared the start of Python and the imports made so far."""
-
-    def __init__(self, *pipes: int) -> None:
-        from extractors.workers.worker import serve
-
-        self.returncode: int | None = None
-        # The collector would otherwise touch, and so copy, all the memory that the two processes share.
-        gc.freeze()
-        self.pid = os.fork()
-        if not self.pid:
-            try:
-                os.setpgid(0, 0)
-                _keep_only(pipes)
-                serve(*pipes)
-            finally:
-                os._exit(1)
-        # Both sides do this, so that the group exists whichever goes on first.
-        with suppress(ProcessLookupError):
-            os.setpgid(self.pid, self.pid)
-
-    def wait(self) -> int:
-        if self.returncode is None:
-            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return self.returncode
-
-
 def resident_bytes(pid: int) -> int:
     try:
         if sys.platform == "linux":
@@ -92,11 +49,3 @@ def resident_bytes(pid: int) -> int:
 
 def describe_exit(status: int) -> str:
     return f"exit status {status}" if status >= 0 else signal.strsignal(-status) or f"signal {-status}"
-
-
-def _keep_only(pipes: tuple[int, ...]) -> None:
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for standard in (0, 1, 2):
-        os.dup2(nowhere, standard)
-    for kept, following in pairwise([2, *sorted(pipes), os.sysconf("SC_OPEN_MAX")]):
-        os.closerange(kept + 1, following)

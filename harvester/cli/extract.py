@@ -46,7 +46,8 @@ def command(
     if form in (None, "text") and not pages_dir and not options.metadata_only:
         options = replace(options, text_only=True)
     inputs = gather_inputs(paths, files_from, ignore=pages_dir)
-    from harvester.cli._extraction import extract
+    with config.open_pool() as pool:
+        # This loads while the first worker starts.
+        from harvester.cli._extraction import extract
 
-    with config.open_pool(fork=True) as pool:
         sys.exit(extract(inputs, pool, options, form or (None if pages_dir else "text"), pages_dir))

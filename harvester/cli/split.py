@@ -40,7 +40,7 @@ def command(
     if not files and not corrections:
         raise click.UsageError("Name a PDF of the U.S. Reports, or give --corrections.")
     config = load_config(overrides={"HARVESTER_WORKERS": workers})
-    with LocalPool(config.workers, config.limits, fork=True) as pool:
+    with LocalPool(config.workers, config.limits) as pool:
         is_complete = _fill(out, files, corrections, pdf, pool, config.limits)
     sys.exit(Exit.OK if is_complete else Exit.NEEDS_ATTENTION)
 

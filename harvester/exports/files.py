@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from extractors.digests import Hasher
+from extractors.files import replacing
 from harvester.archive import Archive
 from harvester.archive.recording import REJECTED
 from harvester.archive.records.filters import Filters
@@ -40,15 +41,10 @@ def copy_original(archive: Archive, record: Record, target: Path) -> None:
         original = archive.store.open(record.sha256)
     except FileNotFoundError:
         raise DamagedOriginalError(f"{record.id}: the original is missing. Run `harvester audit`.") from None
-    target.parent.mkdir(parents=True, exist_ok=True)
-    temporary, hasher = target.with_name(f".{record.sha256}.part"), Hasher()
-    try:
-        with original, temporary.open("wb") as copy:
-            while data := original.read(1024**2):
-                copy.write(data)
-                hasher.update(data)
+    hasher = Hasher()
+    with original, replacing(target) as draft, draft.open("wb") as copy:
+        while data := original.read(1024**2):
+            copy.write(data)
+            hasher.update(data)
         if hasher.digest().sha256 != record.sha256:
             raise DamagedOriginalError(f"{record.id}: the original is damaged. Run `harvester audit`.")
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)

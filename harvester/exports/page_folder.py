@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
+from extractors.files import replacing
 from extractors.sheets import SheetWriter
 from harvester.errors import HarvesterError
 from harvester.records import Record
@@ -117,12 +118,10 @@ class PageFolder:
         return entry
 
     def _write_sheet(self) -> None:
-        draft = self._folder / ".pages.csv"
-        with SheetWriter(draft, COLUMNS) as sheet:
+        with replacing(self._folder / "pages.csv") as draft, SheetWriter(draft, COLUMNS) as sheet:
             for key in self._places:
                 for row in self._entry(key)["rows"]:
                     sheet.write(dict(zip(COLUMNS, row, strict=True)))
-        draft.replace(self._folder / "pages.csv")
 
 
 def _stem_of(name: str) -> str:

@@ -1,13 +1,12 @@
 """What the operator tells a run: the departments, single placements, and what is already imported."""
 
-import os
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from extractors.errors import InputError
+from extractors.files import replacing
 from extractors.sheets import Row, SheetWriter, read_sheet
 from extractors.theses.departments import Department, Departments
 from extractors.theses.words import words_of
@@ -19,19 +18,6 @@ _ALIASES = {
     "handle": ("collection handle", "collection"),
     "id": ("thesis", "file", "file name"),
 }
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` only once it is whole."""
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        yield draft
-        with draft.open("rb") as stream:
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def read_departments(path: Path) -> list[Department]:
@@ -70,7 +56,7 @@ def read_imported(paths: Sequence[Path], remembered: Path) -> dict[str, str]:
         for file in sorted(path.glob("[!.]*")) if path.is_dir() else [path]:
             imported |= read_map_file(file)
     if paths:
-        with replacing(remembered) as draft:
+        with replacing(remembered, durable=True) as draft:
             draft.write_text("".join(f"{item} {handle}\n" for item, handle in imported.items()), "utf-8")
     return imported
 
@@ -130,7 +116,7 @@ class Placements:
         columns = dict.fromkeys(
             ["id", "department", "handle", *(name for row in rows.values() for name in row)]
         )
-        with replacing(path) as draft, SheetWriter(draft, list(columns)) as sheet:
+        with replacing(path, durable=True) as draft, SheetWriter(draft, list(columns)) as sheet:
             for row in rows.values():
                 sheet.write(row)
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from extractors.files import replacing
 from extractors.sheets import SheetWriter
 from extractors.theses.departments import Department, Departments, is_legible
 from extractors.theses.words import words_of
-from harvester.triage.decisions import replacing
 from harvester.triage.theses import Thesis
 
 TRIAGE_COLUMNS = ("id", "file", "department", "handle", "page", "evidence", "status", "reason", "record")
@@ -17,7 +17,7 @@ _EXAMPLES = 3
 
 
 def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    with replacing(path) as draft, SheetWriter(draft, columns) as sheet:
+    with replacing(path, durable=True) as draft, SheetWriter(draft, columns) as sheet:
         for row in rows:
             sheet.write(row)
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from extractors.files import replacing
 from extractors.options import Limits
 from extractors.tasks import explain
 from extractors.text.cleaning import clean_line
 from extractors.theses.pdf_pages import picture_of
 from extractors.workers.pool import Pool
-from harvester.triage.decisions import replacing
 from harvester.triage.theses import Thesis
 
 PICTURES = "title-pages"
@@ -31,17 +31,16 @@ def draw_title_page(thesis: Thesis, out: Path, pool: Pool, limits: Limits) -> No
     except Exception as error:
         thesis.findings.title_text = f"{explain(error)}\n\n{thesis.findings.title_text}"
         return
-    # Copies of one file share a picture, so the draft is named after the thesis.
-    draft = picture.with_suffix(f".{id(thesis)}")
-    draft.write_bytes(jpeg)
-    draft.replace(picture)
+    # Copies of one file share a picture.
+    with replacing(picture, shared=True) as draft:
+        draft.write_bytes(jpeg)
 
 
 def write_review(unplaced: Sequence[Thesis], total: int, out: Path) -> None:
     template = Template(files(__package__).joinpath("review.html").read_text("utf-8"))
     cards = "\n".join(_card(thesis, out) for thesis in unplaced)
     page = template.substitute(count=f"{len(unplaced):,}", total=f"{total:,}", cards=cards)
-    with replacing(out / "review.html") as draft:
+    with replacing(out / "review.html", durable=True) as draft:
         draft.write_text(page, "utf-8")
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from extractors.text.hyphens import keeps_hyphen
+from extractors.ocr.hyphens import keeps_hyphen
 
 _TAG = re.compile(r"<[^>]*>")
 _LINE_END = re.compile(r"(\n *)")

@@ -122,7 +122,7 @@ def test_a_migration_that_dies_or_loses_rows_changes_nothing(catalog, later, fau
 
 def test_without_a_backup_there_is_no_migration(harvest, catalog, later):
     before = dump(catalog)
-    (harvest.archive / f"{BACKUP}.part").mkdir()
+    (harvest.archive / f".{BACKUP}.part").mkdir()
     assert "Traceback" not in later("status", status=1).stderr
     assert dump(catalog) == before
     assert not (harvest.archive / BACKUP).exists()

@@ -7,7 +7,7 @@ import sys
 from typing import NamedTuple
 
 from extractors.formats.pdf.pdfium import Handle, raw
-from extractors.text.hyphens import LINE_END_HYPHEN
+from extractors.ocr.hyphens import LINE_END_HYPHEN
 
 # Stands in for a character that a repair took out, so that the others keep their indexes.
 ERASED = "\uffff"

@@ -10,8 +10,8 @@ from extractors.formats.pdf.objects import drawn_on
 from extractors.formats.pdf.page import ERASED, Box, TextPage
 from extractors.formats.pdf.pdfium import raw
 from extractors.formats.pdf.text import flowing_text, placed_words
+from extractors.ocr.hyphens import join_broken_words, mark_breaks
 from extractors.text.blocks import Block, Table
-from extractors.text.hyphens import join_broken_words, mark_breaks
 from extractors.text.layout import Word, lay_out
 
 # In points: lines this close are one line, as in pdfplumber's defaults.

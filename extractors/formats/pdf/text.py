@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from extractors.formats.pdf.accents import place_accents
-from extractors.formats.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
-from extractors.formats.pdf.orientation import turn_upright
+from extractors.formats.pdf.mending.accents import place_accents
+from extractors.formats.pdf.mending.bidi import RIGHT_TO_LEFT, in_reading_order
+from extractors.formats.pdf.mending.orientation import turn_upright
+from extractors.formats.pdf.mending.spacing import close_up_spacing
+from extractors.formats.pdf.mending.stamps import erase_stamps
 from extractors.formats.pdf.page import ERASED, LINE, TextPage, join_surrogates
-from extractors.formats.pdf.spacing import close_up_spacing
-from extractors.formats.pdf.stamps import erase_stamps
-from extractors.text.hyphens import LINE_END_HYPHEN, join_broken_words
+from extractors.ocr.hyphens import LINE_END_HYPHEN, join_broken_words
 from extractors.text.layout import Word
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHEN}{ERASED}](?:[^\s{LINE_END_HYPHEN}]*[^\s{ERASED}])?")

@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import URL, ColumnElement, column, create_engine, event, func, select, table, text, true
 from sqlalchemy.exc import DatabaseError
 
+from extractors.files import replacing
 from harvester.archive.db.catalog import ENGINE_OPTIONS, AnySelect, Catalog, Db
 from harvester.archive.db.schema import documents, pages
 from harvester.archive.search.query import Query
@@ -91,15 +92,14 @@ class SqliteCatalog(Catalog):
 
     def back_up(self, label: str) -> None:
         copy = self._file.with_name(f"catalog.{label}.sqlite")
-        draft = copy.with_name(f"{copy.name}.part")
         try:
-            draft.unlink(missing_ok=True)
-            with closing(sqlite3.connect(self._file)) as source, closing(sqlite3.connect(draft)) as target:
+            with (
+                replacing(copy) as draft,
+                closing(sqlite3.connect(self._file)) as source,
+                closing(sqlite3.connect(draft)) as target,
+            ):
                 source.backup(target)
-            draft.replace(copy)
         except (sqlite3.Error, OSError) as error:
-            with suppress(OSError):
-                draft.unlink()
             raise StorageError(
                 f"The catalog must be migrated, but could not be backed up to {copy} first: {error}. "
                 "Check that its disk has room, and run the command again."

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from extractors.files import replacing
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
@@ -28,13 +29,7 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     with archive.catalog.read() as db:
         for family in retrieval.families(db, filters):
             if filters.status or family[0].status == "stored":
-                _write_whole(out / namer.path_for(family[0], ".xhtml"), as_xhtml(family))
+                with replacing(out / namer.path_for(family[0], ".xhtml")) as draft:
+                    draft.write_bytes(as_xhtml(family).encode())
                 written += 1
     click.echo(f"Wrote {written:,} files to {out}.", err=True)
-
-
-def _write_whole(file: Path, text: str) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.part")
-    draft.write_bytes(text.encode())
-    draft.replace(file)

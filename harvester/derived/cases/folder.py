@@ -11,6 +11,7 @@ from pathlib import Path
 
 from extractors.digests import digest_file
 from extractors.errors import InputError
+from extractors.files import replacing
 from extractors.sheets import SheetWriter
 from extractors.usreports.model import Leaf, by_printed_page
 from extractors.usreports.offprints import write_offprints
@@ -195,15 +196,13 @@ class CaseFolder:
         return sorted(cited)
 
     def _write_sheet(self, volumes: Iterable[int]) -> None:
-        draft = self._state.folder / SHEET
-        with draft.open("wb") as sheet:
+        with replacing(self._path / SHEET) as draft, draft.open("wb") as sheet:
             for volume in volumes:
                 with self._state.rows(volume).open("rb") as rows:
                     if sheet.tell():
                         rows.readline()
                     shutil.copyfileobj(rows, sheet)
-        self._written.sheet_md5 = digest_file(draft).md5
-        draft.replace(self._path / SHEET)
+        self._written.sheet_md5 = digest_file(self._path / SHEET).md5
         self._state.keep_written(self._written)
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from extractors.files import replacing
 from extractors.usreports.model import Leaf, as_dict
 from harvester.derived.cases.edition import Correction, Edition, Print
 from harvester.errors import HarvesterError
@@ -110,6 +111,5 @@ class FolderState:
         return value
 
     def _save(self, name: str, value: object) -> None:
-        draft = self.folder / "draft"
-        draft.write_text(json.dumps([_FORMAT, value], separators=(",", ":")), "ascii")
-        draft.replace(self.folder / name)
+        with replacing(self.folder / name) as draft:
+            draft.write_text(json.dumps([_FORMAT, value], separators=(",", ":")), "ascii")

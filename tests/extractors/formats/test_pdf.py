@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from extractors.text.hyphens import LINE_END_HYPHEN, join_broken_words
+from extractors.ocr.hyphens import LINE_END_HYPHEN, join_broken_words
 from extractors.text.layout import Word, lay_out
 from tests.extractors.formats.pdfs import PROSE, pdf_of, typeset
 

@@ -21,7 +21,7 @@ from extractors.options import Limits
 from extractors.workers.pool import LocalPool
 from tests.extractors.stand_ins import hang_in_native_code
 
-with LocalPool(2, Limits(), fork=sys.argv[2] == "fork") as pool:
+with LocalPool(2, Limits()) as pool:
     pool.submit(hang_in_native_code, sys.argv[1]).result()
 """
 
@@ -95,10 +95,9 @@ def test_closing_ends_running_and_waiting_tasks(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-@pytest.mark.parametrize("start", ["fork", "afresh"])
-def test_no_process_outlives_its_parent(tmp_path, stop, start):
+def test_no_process_outlives_its_parent(tmp_path, stop):
     handler = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    command = [sys.executable, "-c", handler + PARENT, tmp_path / "pids", start]
+    command = [sys.executable, "-c", handler + PARENT, tmp_path / "pids"]
     parent = subprocess.Popen(command, env=environment())
     pids = await_hang(tmp_path / "pids")
     parent.send_signal(stop)
@@ -114,7 +113,7 @@ def test_workers_inherit_no_descriptors_and_import_no_crawler(tmp_path):
         assert not pool.submit(stand_ins.imported_packages).result() & {"harvester", "scrapy", "pytest"}
 
 
-def test_a_forked_worker_shares_no_descriptor_and_its_crash_costs_one_task():
+def test_a_program_without_standard_input_has_workers_all_the_same():
     program = """
 import os
 from extractors.workers.pool import Limits, LocalPool
@@ -122,8 +121,7 @@ from tests.extractors.stand_ins import crash
 
 os.dup2(1, 200)
 os.close(0)  # As some schedulers do, and a pipe could get this number.
-with LocalPool(1, Limits(), fork=True) as pool:
-    print(pool.submit(eval, "__import__('sys').argv").result())
+with LocalPool(1, Limits()) as pool:
     pool.submit(os.write, 1, b"noise").result()
     print(pool.submit(os.fstat, 200).exception().strerror)
     print(pool.submit(crash).exception())
@@ -131,7 +129,7 @@ with LocalPool(1, Limits(), fork=True) as pool:
 """
     shown = subprocess.check_output([sys.executable, "-c", program], env=environment(), text=True)
     crashed = "The parser crashed (Segmentation fault)."
-    assert shown.splitlines() == ["['-c']", "Bad file descriptor", crashed, "2"]
+    assert shown.splitlines() == ["Bad file descriptor", crashed, "2"]
 
 
 def test_workers_import_from_a_zipped_egg(tmp_path):

@@ -3,8 +3,7 @@
 import signal
 import sys
 
-# A crawl starts its workers anew, and `harvester extract` forks them.
-if "extractors.workers.worker" in " ".join(sys.orig_argv) or "extract" in sys.orig_argv:
+if "extractors.workers.worker" in " ".join(sys.orig_argv):
     from extractors.formats.textual import text
     from tests.extractors import stand_ins
 

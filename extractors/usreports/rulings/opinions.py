@@ -10,8 +10,8 @@ from extractors.usreports.heads import Head
 from extractors.usreports.model import CASE_SECTIONS, NOTE_MARK, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward, readable, unwrap
 from extractors.usreports.pagination import Faults, breaks_off, missing_pages
+from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
 from extractors.usreports.sections import has_docket_line, opens_case
-from extractors.usreports.writings import Flow, ends_sentence, unopened
 
 _HEADING = re.compile(r"\A.*(?:TERM,? \d{4}|IN CHAMBERS|INDIVIDUAL JUSTICES?)\n", re.S)
 # The line that says how the case came up. Small capitals come out in lower case, in captions too.

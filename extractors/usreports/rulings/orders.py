@@ -8,9 +8,9 @@ from extractors.usreports.dockets import DOCKET, find_dockets
 from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward, unwrap
-from extractors.usreports.order_days import Calendar
 from extractors.usreports.pagination import Faults, breaks_off
-from extractors.usreports.writings import Flow, ends_sentence, find_openings
+from extractors.usreports.rulings.order_days import Calendar
+from extractors.usreports.rulings.writings import Flow, ends_sentence, find_openings
 
 _MONTH = "|".join(MONTHS)
 _NO_DOCKET = r"[-–—_][-–—_ ]*"

@@ -1,5 +1,6 @@
 """Spreads the pages of one file over the workers: text by runs of pages, and OCR page by page."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -49,8 +50,8 @@ class PageReader:
     def _read_text(self) -> None:
         numbers = range(1, self._content.page_count + 1)
         # Runs of equal length, and as many for each worker, so that all end together.
-        rounds = -(-len(numbers) // (self._pool.workers * _LONGEST_RUN))
-        length = -(-len(numbers) // (self._pool.workers * rounds))
+        rounds = math.ceil(len(numbers) / (self._pool.workers * _LONGEST_RUN))
+        length = math.ceil(len(numbers) / (self._pool.workers * rounds))
         self._read_runs([numbers[start : start + length] for start in range(0, len(numbers), length)])
         self._content.links = list(dict.fromkeys(self._content.links))
 
@@ -72,7 +73,8 @@ class PageReader:
                 self._read_runs([range(number, number + 1) for number in run])
                 return
             self._errors[run[0]] = reason
-            self._workers_lost += isinstance(error, WorkerError)
+            if isinstance(error, WorkerError):
+                self._workers_lost += 1
             if self._workers_lost > _MOST_WORKERS_LOST:
                 raise
             pages, links = [Page(run[0], "", method="none")], []
@@ -104,7 +106,8 @@ class PageReader:
             self._content.pages[page.number - 1] = future.result()
         except Exception as error:
             self._errors[page.number] = f"OCR failed. {tasks.explain(error)}"
-            self._workers_lost += isinstance(error, WorkerError)
+            if isinstance(error, WorkerError):
+                self._workers_lost += 1
         else:
             self._workers_lost = 0
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from extractors.formats.pdf.orientation import axes_of
+from extractors.formats.pdf.mending.orientation import axes_of
 from extractors.formats.pdf.page import LINE, TextPage
-from extractors.text.hyphens import LINE_END_HYPHEN
+from extractors.ocr.hyphens import LINE_END_HYPHEN
 
 Span = tuple[int, int]
 

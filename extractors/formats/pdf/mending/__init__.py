@@ -1,0 +1,1 @@
+"""Each module mends one fault in the text that PDFium gives."""

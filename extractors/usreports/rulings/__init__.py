@@ -1,0 +1,1 @@
+"""Finds the opinions and orders on pages that have their numbers and sections."""
