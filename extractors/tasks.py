@@ -59,8 +59,8 @@ def open_document(
     digest = digest or (Digest(file.stat().st_size, "", "") if options.text_only else digest_file(file))
     document = Document(name, file, digest, claims or identify(file, name))
     verify = verify and document.digest.sha256 not in options.released
-    if verify and document.digest.size and (doubt := disagreement(document.claims)):
-        document.status, document.reason = "quarantined", clean_line(doubt)
+    if verify and document.digest.size and (reason := disagreement(document.claims)):
+        document.status, document.reason = "quarantined", clean_line(reason)
         return document, 0
     folder = scratch / os.urandom(8).hex()
     try:

@@ -198,7 +198,7 @@ def _read_file(named: str | Path | None) -> dict[str, Any]:
         return {}
     import tomllib
 
-    from extractors.text.decoding import decode
+    from extractors.text.charsets import decode
 
     try:
         document = tomllib.loads("\n".join(decode(file.read_bytes()).splitlines()))

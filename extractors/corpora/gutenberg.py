@@ -14,8 +14,8 @@ from extractors.errors import ExtractionError
 from extractors.formats.contents import addresses_in, outgoing
 from extractors.model import Content, Page
 from extractors.ocr.quality import detect_language, score_text
+from extractors.text.charsets import decode
 from extractors.text.cleaning import clean_line, clean_text
-from extractors.text.decoding import decode
 
 _LARGEST_CATALOG = 256 * 1024**2
 _LISTS = {

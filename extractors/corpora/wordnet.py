@@ -6,8 +6,8 @@ from pathlib import Path
 from extractors.errors import ExtractionError
 from extractors.model import Content, Page
 from extractors.ocr.quality import score_text
+from extractors.text.charsets import decode
 from extractors.text.cleaning import clean_text
-from extractors.text.decoding import decode
 
 PARTS_OF_SPEECH = {"data.noun": "noun", "data.verb": "verb", "data.adj": "adjective", "data.adv": "adverb"}
 

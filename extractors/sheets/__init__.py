@@ -12,6 +12,7 @@ from typing import TextIO
 
 from extractors.errors import InputError
 from extractors.sheets.layout import Layout, find_by_header, find_by_values, split_line
+from extractors.text.charsets import encoding_of
 
 SAMPLE_LINES = 200
 MAX_LINE = 1024**2
@@ -110,30 +111,12 @@ def _unguard(cell: str) -> str:
     return (cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell).strip()
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-# Falling back byte by byte needs no second pass, and also reads lists that were joined from both encodings.
-codecs.register_error("as-windows-1252", _as_windows_1252)
-
-
 def _open_text(path: Path) -> TextIO:
     try:
-        file = path.open("rb")
+        data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the file's name.") from error
-    head = file.peek(512)[:512]
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif head.count(0) > len(head) // 4:
-        encoding = "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    else:
-        return io.TextIOWrapper(file, "utf-8-sig", "as-windows-1252")
-    return io.TextIOWrapper(file, encoding, "replace")
+    return io.TextIOWrapper(io.BytesIO(data), encoding_of(data), "replace")
 
 
 def _lines(file: TextIO, path: Path) -> Iterator[str]:
@@ -184,7 +167,7 @@ def _records(
     taken: list[str] = []
     given_back: list[str] = []
 
-    def feed() -> Iterator[str]:
+    def unread() -> Iterator[str]:
         while line := given_back.pop() if given_back else next(source, ""):
             taken.append(line)
             yield line
@@ -192,7 +175,7 @@ def _records(
     number = layout.start + 1
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=layout.separator, skipinitialspace=True, strict=True):
+            for cells in csv.reader(unread(), delimiter=layout.separator, skipinitialspace=True, strict=True):
                 yield number, cells
                 number += len(taken)
                 taken.clear()

@@ -3,15 +3,13 @@
 import re
 
 from lxml import etree
+from w3lib.encoding import html_body_declared_encoding
 
 from extractors.errors import ExtractionError
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 
 Element = etree._Element
 
-_DECLARED_CHARSET = re.compile(
-    rb"""(?:<meta\b[^>]{0,300}?charset|^\s*<\?xml\b[^>]{0,100}?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.I
-)
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
@@ -52,8 +50,7 @@ def parse_html(text: str) -> Element:
 
 def decode_markup(data: bytes, charset: str | None = None) -> str:
     """Decode HTML or XML by the charset that it declares; failing that, by the server's `charset`."""
-    declared = _DECLARED_CHARSET.search(data, 0, 16_384)
-    own = declared[1].decode() if declared else None
+    own = html_body_declared_encoding(data)
     # Servers name Latin-1 or UTF-8 by default, whatever they send; any other charset was somebody's choice.
     chosen = charset and charset.lower() not in ("iso-8859-1", "utf-8")
     return decode(data, charset if chosen else own or charset)

@@ -151,7 +151,7 @@ def _is_earlier_degree(phrase: _Phrase, hits: list[tuple[_Phrase, Hit]]) -> bool
 
 
 def _name_after(words: Words, hit: Hit, phrase: _Phrase, rank: Rank, page: int) -> Iterator[Mention]:
-    first = hit.after + (words.texts(hit.after, hit.after + 1) == ("the",))
+    first = hit.after + 1 if words.texts(hit.after, hit.after + 1) == ("the",) else hit.after
     ends = name_ends(words, first)
     if not ends:
         return
@@ -171,7 +171,8 @@ def _name_before(words: Words, hit: Hit, rank: Rank, page: int) -> Iterator[Ment
     line, first = words.line_of(hit.first), hit.first
     while first > line.start and not is_stop_word(words[first - 1].text) and "," not in words[first].gap:
         first -= 1
-    first += words[first].text in ("in", "of")
+    if words[first].text in ("in", "of"):
+        first += 1
     if not _NO_NAMES.issuperset(words.texts(first, hit.first)) and words[hit.after - 1].text in UNITS:
         name = Reading(
             words.texts(first, hit.first), words.quote(first, hit.first), words.quote(first, hit.after)

@@ -59,7 +59,7 @@ class Words:
     def quote(self, first: int, after: int) -> str:
         """The words as printed, on one line."""
         text = " ".join(self.text[self[first].start : self[after - 1].end].split())
-        return text + ")" * (text.count("(") > text.count(")"))
+        return f"{text})" if text.count("(") > text.count(")") else text
 
     def line_of(self, index: int) -> range:
         first, after = index, index + 1

@@ -8,9 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extractors.errors import ExtractionError, InputError
-from extractors.formats.office.compound import SIGNATURE, open_compound
-from extractors.text.decoding import decode, unicode_codec
+from extractors.errors import InputError
+from extractors.text.charsets import decode, encoding_of
 from extractors.types import mimes
 from extractors.types.sniffing import MAILBOX_SEPARATOR, sniff_text
 
@@ -51,7 +50,7 @@ def detect_type(file: Path) -> str:
         return mimes.EMPTY
     if head.startswith(b"PK\x03\x04"):
         return _zip_type(file)
-    if head.startswith(SIGNATURE):
+    if head.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
         return _ole_type(file)
     if _PDF_HEADER.match(head.lstrip(b"\xef\xbb\xbf \t\r\n\0")):
         return mimes.PDF
@@ -68,7 +67,9 @@ def detect_type(file: Path) -> str:
 
 
 def _binary_type(file: Path, head: bytes, whole: bool) -> str:
-    if (codec := unicode_codec(head)) and _is_legible(text := head.decode(codec, "ignore")):
+    encoding = encoding_of(head).lower()
+    text = head.decode(encoding, "replace")
+    if encoding.startswith(("utf-16", "utf-32")) and _is_legible(text):
         return sniff_text(text, whole)
     mime = _ask_libmagic(file)
     if mime != mimes.UNKNOWN and not mime.startswith("text/"):
@@ -77,7 +78,7 @@ def _binary_type(file: Path, head: bytes, whole: bool) -> str:
     unpadded = head.rstrip(b"\0")
     if mime != mimes.UNKNOWN or _count_controls(unpadded) * 50 < len(unpadded):
         return sniff_text(_rough_text(head), whole)
-    if head.count(0x40) > len(head) // 12 and _is_legible(text := decode(head)):
+    if head.count(0x40) > len(head) // 12 and _is_legible(text):
         return sniff_text(text, whole)
     return mimes.UNKNOWN
 
@@ -89,7 +90,7 @@ def _count_controls(head: bytes) -> int:
 def _rough_text(head: bytes) -> str:
     """Good enough to see the structure, which is all ASCII, at none of the cost of guessing the encoding."""
     # ISO 2022 spells Japanese with commas, bars and angle brackets.
-    return decode(head) if b"\x1b$" in head else head.decode(unicode_codec(head) or "utf-8", "replace")
+    return decode(head) if b"\x1b$" in head else head.decode("utf-8-sig", "replace")
 
 
 def _is_legible(text: str) -> bool:
@@ -149,8 +150,11 @@ def _package_type(package: "zipfile.ZipFile") -> str:
 
 def _ole_type(file: Path) -> str:
     """By the streams at the top: libmagic is misled by embedded objects, and by the writer's name."""
-    with _mapped(file) as data, suppress(ExtractionError):
-        storage = open_compound(data)
+    import olefile
+
+    # olefile meets damage with errors of many kinds.
+    with suppress(Exception), file.open("rb") as stream:
+        storage = olefile.OleFileIO(stream).root.kids_dict
         if mime := next((mime for name, mime in OLE_STREAMS.items() if name in storage), None):
             return mime
     mime = _ask_libmagic(file)

@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable
 from typing import IO, Any
 
-from extractors.text.decoding import unicode_codec
 from extractors.types import mimes
 
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {
@@ -45,8 +44,8 @@ def has_ending(stream: IO[bytes], mime: str) -> bool:
     stream.seek(max(0, size - _TAIL))
     tail = stream.read()
     if mime in _MARKUP:
-        if unicode_codec(head):
-            head, tail = head.replace(b"\0", b""), tail.replace(b"\0", b"")
+        # Without its NULs, the markup of UTF-16 is ASCII.
+        head, tail = head.replace(b"\0", b""), tail.replace(b"\0", b"")
         return _is_closed(head.lower(), tail.lower(), mime)
     return mime not in _END_MARKS or bool(re.search(_END_MARKS[mime], tail, re.S))
 

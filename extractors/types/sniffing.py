@@ -96,7 +96,7 @@ def _late_html(text: str) -> str | None:
 def _mail(text: str) -> str | None:
     boxed = text.startswith("From ")
     fields = set()
-    for line in text.partition("\n\n")[0].split("\n")[boxed:]:
+    for line in text.partition("\n\n")[0].split("\n")[1 if boxed else 0 :]:
         if field := _FIELD.match(line):
             fields.add(field[1].lower())
         elif not fields:

@@ -185,4 +185,4 @@ def _blanks(last: Leaf | None, leaf: Leaf, expected: int, unnumbered: int) -> in
     """A section opens on a right-hand page, and blank left-hand pages are left out of the file."""
     if not last or last.section == leaf.section:
         return 0
-    return (expected % 2 == 0) + unnumbered
+    return unnumbered + 1 if expected % 2 == 0 else unnumbered

@@ -54,4 +54,4 @@ def _entry(text: str, pdf_page: int) -> Entry:
         name[len(bare) + 1 :][:1] != "." or _ABBREVIATED.search(bare)
     )
     numbers = tuple(int(page) for page in re.findall(r"\d+", pages[0]))
-    return Entry(bare + "." * bool(has_dot), numbers, pdf_page)
+    return Entry(f"{bare}." if has_dot else bare, numbers, pdf_page)

@@ -123,7 +123,9 @@ def _finish(cases: list[Case], leaves: list[Leaf]) -> None:
     scanned = {leaf.number for leaf in leaves if leaf.scanned}
     seen: Counter[str] = Counter()
     for case in cases:
-        case.flags = list(dict.fromkeys(case.flags + [_SCANNED] * (case.first_page in scanned)))
+        if case.first_page in scanned:
+            case.flags.append(_SCANNED)
+        case.flags = list(dict.fromkeys(case.flags))
         name = case_id(case)
         seen[name] += 1
         case.id = name if seen[name] == 1 else f"{name}.{seen[name]}"

@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from extractors.errors import InputError
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 from extractors.text.markup import xml_safe
 from extractors.theses.marc import ThesisRecord
 

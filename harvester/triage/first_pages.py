@@ -10,8 +10,8 @@ from extractors import tasks
 from extractors.errors import ExtractionError, UnsupportedError
 from extractors.model import Page
 from extractors.options import ReadOptions
+from extractors.text.charsets import decode
 from extractors.text.cleaning import clean_text
-from extractors.text.decoding import decode
 from extractors.theses.departments import is_legible
 from extractors.theses.front_matter import FrontPage
 from extractors.theses.mentions import Boilerplate, Rank

@@ -150,3 +150,8 @@ def test_written_cells_cannot_run_and_read_back_unchanged(tmp_path, texts, quote
         assert not any(row["text"].lstrip().startswith(tuple("=+-@")) for row in csv.DictReader(file))
     rows = read_sheet(path, ["number", "text"])
     assert [(row["number"], row["text"]) for row in rows] == [("-1", text.strip()) for text in texts]
+
+
+def test_a_sheet_in_windows_1251_reads_rightly(read):
+    (row,) = read("url;title\nhttp://a.test/1;Годовой отчёт\n".encode("cp1251"))
+    assert row["title"] == "Годовой отчёт"

@@ -12,7 +12,7 @@ from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.formats.contents import make_content
 from extractors.model import Content
 from extractors.options import MIB, ReadOptions
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 from extractors.types import mimes
 
 _RAR5 = b"Rar!\x1a\x07\x01"

@@ -12,7 +12,7 @@ from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import make_content
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 from extractors.types import mimes
 from extractors.types.endings import DECOMPRESSORS
 

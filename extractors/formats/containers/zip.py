@@ -12,7 +12,7 @@ from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import make_content
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNICODE_PATH_FIELD = b"up"
@@ -47,19 +47,11 @@ def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
     names = [entry.filename for entry in entries]
     unmarked = [i for i, entry in enumerate(entries) if not entry.flag_bits & _UTF8_NAME]
     raw = "\n".join(entries[i].orig_filename for i in unmarked).encode("cp437")
-    guessed = _decode_names(raw).split("\n")
+    guessed = decode(raw).split("\n")
     if len(guessed) == len(unmarked):
         for index, name in zip(unmarked, guessed, strict=True):
             names[index] = _unicode_path(entries[index]) or name
     return [name.replace("\\", "/") for name in names]
-
-
-def _decode_names(raw: bytes) -> str:
-    # The standard's own encoding is right when it gives a few accented letters among plain ones.
-    western = raw.decode("cp437")
-    accents = [letter for letter in western if not letter.isascii()]
-    plausible = len(accents) * 3 < len(western) and all("À" <= letter <= "ÿ" for letter in accents)
-    return decode(raw, "cp437" if plausible else None)
 
 
 def _unicode_path(entry: zipfile.ZipInfo) -> str | None:

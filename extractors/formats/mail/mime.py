@@ -15,7 +15,7 @@ from extractors.formats.html import links_in
 from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup, parse_html
 from extractors.text.visible import visible_blocks
 from extractors.types import mimes

@@ -12,14 +12,14 @@ from email.utils import format_datetime
 from pathlib import Path
 
 from extractors.formats.mail.mime import read_message
-from extractors.formats.office.compound import Storage, open_compound
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.numbered import NumberedReading
+from extractors.formats.office.ole import Storage, open_compound
 from extractors.formats.office.properties import charset_of, windows_time
 from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import make_page
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup
 
 _PROPERTIES = "__properties_version1.0"

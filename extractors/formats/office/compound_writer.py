@@ -1,15 +1,16 @@
-"""Writes a compound file (MS-CFB). A document embedded in another is only a folder there, and needs one."""
+"""Writes a compound file (MS-CFB), which olefile cannot. An embedded document is a folder, and needs one."""
 
 import struct
 from collections.abc import Mapping
 
 from extractors.errors import LimitError
-from extractors.formats.office.compound import MINI_CUTOFF, MINI_SECTOR, SIGNATURE, STORAGE, STREAM, Tree
+from extractors.formats.office.ole import SIGNATURE, Tree
 
 # With the larger of the two sector sizes, the header's 109 places reach past 400 MB.
 _SHIFT, _SECTOR, _HEADER_PLACES = 12, 4096, 109
 _TABLE, _END, _NONE = 0xFFFFFFFD, 0xFFFFFFFE, 0xFFFFFFFF
-_ROOT, _BLACK = 5, 1
+MINI_SECTOR, MINI_CUTOFF = 64, 4096
+STORAGE, STREAM, _ROOT, _BLACK = 1, 2, 5, 1
 _ENTRY = struct.Struct("<64sHBBIII36xIQ")
 _HEADER = struct.Struct("<8s16x5H6x9I")
 

@@ -5,9 +5,9 @@ from pathlib import PureWindowsPath
 
 from extractors.errors import ExtractionError
 from extractors.formats.containers.unpacking import Unpacker
-from extractors.formats.office.compound import SIGNATURE, Storage, open_compound
 from extractors.formats.office.compound_writer import write_compound
-from extractors.text.decoding import decode
+from extractors.formats.office.ole import SIGNATURE, Storage, open_compound
+from extractors.text.charsets import decode
 from extractors.types.detection import OLE_STREAMS
 
 # Flags, label, source path, two unknown words; then the length of a temporary path.

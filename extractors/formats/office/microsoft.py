@@ -6,8 +6,8 @@ from pathlib import Path
 from extractors.errors import UnsupportedError
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.formats.contents import Facts, make_content
-from extractors.formats.office.compound import Storage, open_compound
 from extractors.formats.office.embedded import unpack_object, unpack_part
+from extractors.formats.office.ole import Storage, open_compound
 from extractors.formats.office.package import Package, open_package
 from extractors.formats.office.parsing import has_text, parse_office, second_reading
 from extractors.formats.office.properties import summary_facts, xml_facts

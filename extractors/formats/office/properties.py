@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from extractors.formats.contents import Facts
-from extractors.formats.office.compound import Storage
-from extractors.text.decoding import decode
+from extractors.formats.office.ole import Storage
+from extractors.text.charsets import decode
 from extractors.text.markup import Element, local_name, text_of
 
 _SUMMARY_KEYS = {2: "title", 3: "subject", 4: "author", 5: "keywords", 12: "created", 13: "modified"}

@@ -69,7 +69,7 @@ def _groups(data: bytes, word: bytes) -> Iterator[bytes]:
     while start := opening.search(data, place):
         depth = 1
         for brace in _BRACE.finditer(data, start.end()):
-            depth += (brace[0] == b"{") - (brace[0] == b"}")
+            depth += {b"{": 1, b"}": -1}.get(brace[0], 0)
             if not depth:
                 yield data[start.end() : brace.start()]
                 place = brace.end()

@@ -2,7 +2,7 @@
 
 import struct
 
-from extractors.formats.office.compound import Storage
+from extractors.formats.office.ole import Storage
 
 _HEADER_SIZE = 1024
 _FLAGS, _ENCRYPTED, _SECOND_TABLE = 11, 0x01, 0x02

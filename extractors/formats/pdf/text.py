@@ -52,11 +52,13 @@ def flowing_text(page: TextPage, start: int = 0, stop: int | None = None) -> str
 
 def head_and_foot(page: TextPage) -> tuple[str, str]:
     """The lines in the upper half of the page, and those in the lower."""
-    halves: tuple[list[str], list[str]] = [], []
+    head: list[str] = []
+    foot: list[str] = []
     for line in LINE.finditer(page.chars):
         if text := flowing_text(page, *line.span()):
-            halves[page.origin(line.start())[1] < page.bounds.centre[1]].append(text)
-    return "\n".join(halves[0]), "\n".join(halves[1])
+            half = foot if page.origin(line.start())[1] < page.bounds.centre[1] else head
+            half.append(text)
+    return "\n".join(head), "\n".join(foot)
 
 
 def placed_words(page: TextPage) -> Iterator[tuple[range, Word]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from extractors.formats.contents import make_content
 from extractors.model import Content, Page
 from extractors.options import ReadOptions
-from extractors.text.decoding import decode
+from extractors.text.charsets import decode
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:

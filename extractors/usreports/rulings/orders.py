@@ -137,11 +137,14 @@ def _read_paragraph(case: Case, dockets: str, text: str) -> None:
     case.caption = text[: end.start()] if end else text[:200].rstrip(".")
     short = _LAWYER.match(text) or ((not end or end["plain"]) and _SHORT_END.search(case.caption))
     if short:
-        case.caption = text[: short.end()] + "." * bool(_KEEPS_DOT.search(short[0]))
+        case.caption = text[: short.end()]
+        if _KEEPS_DOT.search(short[0]):
+            case.caption += "."
     elif not end:
         case.flags.append("the end of the caption was not found")
     elif end[0].startswith("."):
-        case.caption += "." * bool(_KEEPS_DOT.search(case.caption[-6:]))
+        if _KEEPS_DOT.search(case.caption[-6:]):
+            case.caption += "."
         if court := _COURT_BELOW.match(text, end.end()):
             case.court_below = court[1]
 

@@ -6,8 +6,8 @@ import struct
 import pytest
 from PIL import Image
 
-from extractors.formats.office.compound import open_compound
 from extractors.formats.office.compound_writer import write_compound
+from extractors.formats.office.ole import open_compound
 from extractors.options import Limits
 from extractors.types import mimes
 from tests.extractors.formats.files import (
