@@ -1,6 +1,5 @@
 """Reads CSV, TSV and plain lists as people save them, and writes CSV that is safe to open."""
 
-import codecs
 import csv
 import io
 import re

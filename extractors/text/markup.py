@@ -50,7 +50,7 @@ def parse_html(text: str) -> Element:
 
 def decode_markup(data: bytes, charset: str | None = None) -> str:
     """Decode HTML or XML by the charset that it declares; failing that, by the server's `charset`."""
-    own = html_body_declared_encoding(data)
+    own = html_body_declared_encoding(data.lstrip())
     # Servers name Latin-1 or UTF-8 by default, whatever they send; any other charset was somebody's choice.
     chosen = charset and charset.lower() not in ("iso-8859-1", "utf-8")
     return decode(data, charset if chosen else own or charset)
