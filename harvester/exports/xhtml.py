@@ -3,12 +3,15 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from extractors.errors import ExtractionError
+from extractors.files import replacing
 from extractors.model import Page
 from extractors.text.blocks import paragraphs_markup
 from extractors.text.markup import Element, local_name, parse_xml, xml_safe
+from harvester.exports.naming import Namer
 from harvester.exports.text import facts_of
 from harvester.records import Record
 
@@ -20,6 +23,17 @@ _STYLE = (
 _STRUCTURE = {"p", "pre", "table", "caption", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li"}
 _MEMBER_FACTS = ("mime", "title", "date", "status", "reason")
 _FOLLOWABLE = ("http://", "https://", "ftp://", "mailto:")
+
+
+def write_xhtml(families: Iterable[Sequence[Record]], out: Path) -> int:
+    """A file for each document with its members. Returns their number."""
+    out.mkdir(parents=True, exist_ok=True)
+    namer, written = Namer(), 0
+    for family in families:
+        with replacing(out / namer.path_for(family[0], ".xhtml")) as draft:
+            draft.write_bytes(as_xhtml(family).encode())
+        written += 1
+    return written
 
 
 def as_xhtml(records: Sequence[Record]) -> str:
