@@ -10,6 +10,7 @@ from harvester.crawling.arguments import parse_arguments
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.run.spider import BaseSpider, ListingError
 from harvester.crawling.run.startup import start_run
+from harvester.crawling.services.control import Control
 
 __all__ = ["HarvestSpider", "ListingError", "require"]
 
@@ -36,6 +37,7 @@ class HarvestSpider(BaseSpider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler)
+        spider.control = Control()
         # `scrapy shell` makes its spider after the engine, and `scrapy fetch` wants a single page.
         if crawler.settings.frozen or not crawler.settings.getbool("RUN_ENABLED", True):
             optional = {name: each for name, each in cls.all_arguments().items() if not each.required}
@@ -48,4 +50,4 @@ class HarvestSpider(BaseSpider):
 
     def alarm(self, message: str) -> None:
         """Tell a person. The run goes on, and ends with exit status 3."""
-        self.run.control.alarm(message)
+        self.control.alarm(message)

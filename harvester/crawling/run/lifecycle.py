@@ -26,7 +26,6 @@ from harvester.crawling.run.progress import Progress
 from harvester.crawling.run.spider import BaseSpider
 from harvester.crawling.services import internals
 from harvester.crawling.services.catalog import CatalogAccess
-from harvester.crawling.services.control import Control
 from harvester.crawling.services.workers import Workers
 from harvester.crawling.source import Services
 from harvester.errors import Exit, HarvesterError
@@ -44,7 +43,7 @@ class Run:
         self.scope = spider.scope()
         self.is_dry: bool = spider.options["dry_run"]
         self.watches = bool(spider.options.get("watch")) and not self.is_dry
-        self.control = Control()
+        self.control = spider.control
         self.catalog = CatalogAccess(archive.catalog, self.control, is_dry=self.is_dry)
         self.sources = spider.sources
         self.client = Client(self.crawler, self.control, self.sources.get, self.catalog)

@@ -14,12 +14,10 @@ from scrapy.spidermiddlewares.referer import RefererMiddleware
 from twisted.python.failure import Failure
 
 from harvester.crawling.frontier.intake import Checkpoint, Intake, Listed, as_listed
-from harvester.crawling.http.failures import reason_for
 from harvester.crawling.http.headers import header_texts
 from harvester.crawling.run.lifecycle import Run
-from harvester.crawling.run.spider import ListingError
+from harvester.crawling.run.spider import BaseSpider, ListingError
 from harvester.crawling.services import internals
-from harvester.crawling.services.control import Control
 from harvester.errors import StorageError
 from harvester.items import ListedDocument
 
@@ -28,18 +26,19 @@ _BATCH_BYTES = 8 * 1024**2
 
 
 class ListingMiddleware:
-    def __init__(self, crawler: Crawler, control: Control, intake: Intake) -> None:
-        self._crawler = crawler
-        self._control = control
+    def __init__(self, spider: BaseSpider, intake: Intake) -> None:
+        self._spider = spider
+        self._crawler = crawler = spider.crawler
+        self._control = spider.control
         self._intake = intake
-        internals.set_default_errback_of_rules(crawler.spider, self._report_loss)
+        internals.set_default_errback_of_rules(spider, spider.lose_listing)
         crawler.signals.connect(self._watch_request, signals.request_scheduled)
         crawler.signals.connect(self._report_bug, signals.spider_error)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         run = Run.of(crawler)
-        return cls(crawler, run.control, run.intake)
+        return cls(run.spider, run.intake)
 
     async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
         try:
@@ -99,12 +98,7 @@ class ListingMiddleware:
         return listed
 
     def _watch_request(self, request: Request) -> None:
-        request.errback = request.errback or self._report_loss
-
-    def _report_loss(self, failure: Failure) -> None:
-        if not self._control.is_stopping:
-            url = failure.request.url  # type: ignore[attr-defined]
-            self._control.alarm(f"The listing {url} was lost. {reason_for(failure.value)}")
+        request.errback = request.errback or self._spider.lose_listing
 
     def _report_bug(self, failure: Failure, response: Response | Failure | None) -> None:
         place = getattr(getattr(response, "request", None), "url", "")

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from scrapy import Spider
+from twisted.python.failure import Failure
 
 from extractors.model import Page
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries
 from harvester.config import Config
 from harvester.crawling.arguments import COMMON, Argument, scope_of
+from harvester.crawling.http.failures import reason_for
 from harvester.crawling.registry import Sources
+from harvester.crawling.services.control import Control
 from harvester.crawling.source import Source
 
 
@@ -27,6 +30,7 @@ class BaseSpider(Spider):
     # Every argument, parsed.
     options: dict[str, Any]
     sources: Sources
+    control: Control
 
     @classmethod
     def all_arguments(cls) -> dict[str, Argument]:
@@ -45,3 +49,9 @@ class BaseSpider(Spider):
     def reads_again(self, page: Page) -> bool:
         """Whether to read this stored page anew, when its document passes through the stages again."""
         return False
+
+    def lose_listing(self, failure: Failure) -> None:
+        """The errback of every request that names none. JOBDIR can store only a spider's own methods."""
+        if not self.control.is_stopping:
+            url = failure.request.url  # type: ignore[attr-defined]
+            self.control.alarm(f"The listing {url} was lost. {reason_for(failure.value)}")
