@@ -25,7 +25,7 @@ class Source(Politeness):
     """
 
     def recognise(self, url: str, base_url: str | None) -> ListedDocument | None:
-        """The document of this source that an address in a list or a feed stands for, if any.
+        """The document of this source that an address in a listing stands for, if any.
 
         `base_url` is the spider's in harvester.toml, where that names a mirror.
         """

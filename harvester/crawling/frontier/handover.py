@@ -1,4 +1,4 @@
-"""An address in a list or a feed may stand for a document that one of the sources knows better."""
+"""An address in a listing may stand for a document that one of the sources knows better."""
 
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -14,7 +14,7 @@ def handed_over(
     sources: Sources, config: Config, listed: ListedDocument, *, public_only: bool = False
 ) -> ListedDocument:
     """The document as its own spider would list it, with what this listing says of it. Otherwise `listed`."""
-    # A public feed must not move a source's document to an address on this network.
+    # A public listing must not move a source's document to an address on this network.
     if not is_web_address(listed.url) or (public_only and not is_public(urlsplit(listed.url).hostname or "")):
         return listed
     for name, source in sources.by_name.items():
