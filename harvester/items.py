@@ -59,8 +59,11 @@ class Capture:
     captured_at: str | None = None
     # What only the fetch can know. It is kept with the version, and joins the record's metadata.
     metadata: dict[str, Any] = field(default_factory=dict)
-    # The response's headers, named in lower case. They are not kept.
+    # The last value of each of the response's headers, named in lower case.
     headers: dict[str, str] = field(default_factory=dict)
+    # What is kept of the response with the version: no cookie and no secret.
+    http_status: int | None = None
+    http_headers: list[tuple[str, str]] = field(default_factory=list)
     # Nothing but the end of the connection marked the end of the body.
     may_be_cut_off: bool = False
 
@@ -84,6 +87,9 @@ class Entry:
     id: str
     source: str
     action: Action
+    # The row's own need and revision when it was claimed. The action may be the run's alone, as a refresh is.
+    need: Action | None
+    revision: int
     url: str
     # The queue that it waited in: its host, or "" for work that needs no network.
     lane: str

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from harvester.archive import Archive
-from harvester.archive.audit import log as audit_log
+from harvester.archive.audit import log
 from harvester.archive.audit.checking import audit
 from harvester.archive.audit.log import Audit
 from harvester.cli._archive import archive_option
@@ -54,7 +54,7 @@ def _audit_with_progress(archive: Archive) -> Audit:
 
 def _show_log(archive: Archive, as_json: bool) -> None:
     with archive.catalog.read() as db:
-        logged = audit_log.latest(db)
+        logged = log.latest(db)
     if as_json:
         print_json(map(asdict, logged))
     elif logged:

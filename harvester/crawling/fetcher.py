@@ -17,7 +17,7 @@ from extractors.text.cleaning import clean_line
 from extractors.types import mimes
 from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
-from harvester.crawling.http.headers import file_name_of, header_texts
+from harvester.crawling.http.headers import file_name_of, header_texts, headers_to_keep
 from harvester.crawling.http.partial import Bounds, PartialFile
 from harvester.crawling.incoming import body_file, file_for
 from harvester.crawling.services.workers import Workers
@@ -63,6 +63,8 @@ class Fetcher:
             last_modified=said.get("last-modified"),
             captured_at=self._entry.captured_at,
             headers=said,
+            http_status=response.status,
+            http_headers=headers_to_keep(response),
             may_be_cut_off="unproven" in response.flags,
         )
 
@@ -98,6 +100,7 @@ class Fetcher:
             content_type=said.get("content-type"),
             captured_at=entry.captured_at,
             headers=said,
+            http_headers=headers_to_keep(Response(entry.url, headers=said)),
         )
 
     async def copy(self, path: Path) -> Capture:

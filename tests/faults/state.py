@@ -16,7 +16,9 @@ def holdings(folder, word="harbour"):
         return {
             "records": records,
             "versions": {
-                record_id: [replace(version, fetched_at="", captured_at="") for version in history]
+                record_id: [
+                    replace(version, fetched_at="", captured_at="", http_headers=[]) for version in history
+                ]
                 for record_id, history in histories.items()
             },
             "hits": sorted((hit.id, hit.page) for hit in archive.search(word, limit=10_000)),

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 
-from sqlalchemy import select, union, update
+from sqlalchemy import select, union
 
 from extractors.workers.ordering import map_in_order
 from harvester.archive import Archive
@@ -14,7 +14,9 @@ from harvester.archive.audit import consistency, damage, log
 from harvester.archive.audit.log import Audit, Finding, Kind
 from harvester.archive.db.catalog import Db, batches, catalog_of
 from harvester.archive.db.schema import documents, ledger, version_members, versions
+from harvester.archive.ledger import transitions
 from harvester.archive.originals.store import Store
+from harvester.archive.search.indexes import index_of
 from harvester.clock import timestamp
 
 # How long to wait for a running crawl to record the files that it has just stored.
@@ -110,7 +112,7 @@ def _live_claims(db: Db) -> set[tuple[int, int]]:
 
 def _mend_index(archive: Archive) -> list[Finding]:
     with archive.catalog.write() as db:
-        if not archive.catalog.index.mend(db):
+        if not index_of(db).mend(db):
             return []
     return [Finding("index", None, [], "The search index did not agree with the pages. It has been rebuilt.")]
 
@@ -118,14 +120,14 @@ def _mend_index(archive: Archive) -> list[Finding]:
 def _losses(db: Db, lost: dict[str, Kind]) -> Iterator[Finding]:
     if not lost:
         return
-    owners, within_reach = damage.owners(db), damage.within_reach(db)
+    affected, within_reach = damage.affected_records(db), damage.within_reach(db)
     for sha256, kind in lost.items():
         remedy = (
             "The next crawl of its source, or `harvester crawl worker`, tries to repair it."
             if sha256 in within_reach
             else "No crawl can fetch it again. Copy it from a backup."
         )
-        yield Finding(kind, sha256, owners[sha256], f"{_FAULTS[kind]} {remedy}")
+        yield Finding(kind, sha256, affected[sha256], f"{_FAULTS[kind]} {remedy}")
 
 
 def _reread(db: Db, record_ids: list[str]) -> list[Finding]:
@@ -133,7 +135,7 @@ def _reread(db: Db, record_ids: list[str]) -> list[Finding]:
     for some in batches(record_ids):
         shown = versions.c.pk.in_(select(documents.c.version_pk).where(documents.c.id.in_(some)))
         entries = ledger.c.pk.in_(select(versions.c.entry_pk).where(shown))
-        db.execute(update(ledger).where(entries, ledger.c.need.is_(None)).values(need="reread"))
+        transitions.make_where(db, transitions.QUEUE_REREAD, entries, ledger.c.need.is_(None))
     advice = (
         "Its pages have changed in the catalog. The next crawl of its source, or `harvester crawl worker`"
     )

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sqlalchemy import and_, delete, insert, or_, select, union, update
+from sqlalchemy import and_, delete, insert, or_, select, union
 
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import damage, documents, ledger, version_members, versions
+from harvester.archive.ledger import transitions
 
 _LOST = select(damage.c.sha256)
 _IS_LOST = versions.c.sha256.in_(_LOST)
@@ -62,17 +63,15 @@ def mark(db: Db, lost: Iterable[str]) -> None:
     db.execute(delete(damage))
     for some in batches(lost):
         db.execute(insert(damage), [{"sha256": sha256} for sha256 in some])
-    db.execute(update(ledger).where(ledger.c.need == "repair").values(need=None))
+    transitions.make_where(db, transitions.CANCEL_REPAIR, ledger.c.need == "repair")
     is_free = or_(ledger.c.need.is_(None), ledger.c.need == "refresh")
-    for need, condition in (("repair", _TO_REPAIR), ("fetch", _TO_RETRY)):
+    for move, condition in ((transitions.QUEUE_REPAIR, _TO_REPAIR), (transitions.QUEUE_REFETCH, _TO_RETRY)):
         entries = select(ledger.c.pk).join(versions, _OF_ENTRY).where(condition, is_free)
         for pks in batches(db.scalars(entries.distinct()).all()):
-            db.execute(
-                update(ledger).where(ledger.c.pk.in_(pks)).values(need=need, attempts=0, given_up=False)
-            )
+            transitions.make_where(db, move, ledger.c.pk.in_(pks))
 
 
-def owners(db: Db) -> dict[str, list[str]]:
+def affected_records(db: Db) -> dict[str, list[str]]:
     """For each marked original, the ids of the records that have it, or had it in an older version."""
     top_level = select(versions.c.sha256, documents.c.id).join(documents).where(_IS_LOST)
     members = select(*version_members.c["sha256", "id"]).where(version_members.c.sha256.in_(_LOST))

@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import Connection, Engine, Row, Select
 from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 
 from harvester.errors import StorageError
-
-if TYPE_CHECKING:
-    from harvester.archive.search.textindex import TextIndex
 
 T = TypeVar("T")
 
@@ -30,7 +27,6 @@ class Catalog(ABC):
     """Readers see a snapshot and never wait. Writers take turns, so a writer may trust what it has read."""
 
     engine: Engine
-    index: "TextIndex"
     # Where it is, for messages. It holds no password.
     place: str
 

@@ -1,27 +1,22 @@
-"""The catalog in one SQLite file, with FTS5 for search."""
+"""The catalog in one SQLite file."""
 
 import fcntl
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, ColumnElement, column, create_engine, event, func, select, table, text, true
+from sqlalchemy import URL, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
 from extractors.files import replacing
-from harvester.archive.db.catalog import ENGINE_OPTIONS, AnySelect, Catalog, Db
-from harvester.archive.db.schema import documents, pages
-from harvester.archive.search.query import Query
-from harvester.archive.search.textindex import MARK_END, MARK_START, RANKED_HITS
+from harvester.archive.db.catalog import ENGINE_OPTIONS, Catalog, Db
 from harvester.errors import StorageError
 
 FILE_NAME = "catalog.sqlite"
-# For FTS5's snippet(): the column, the marks around a match, that of a cut, and the number of words.
-SNIPPET = (0, MARK_START, MARK_END, "…", 32)
 
 
 class SqliteCatalog(Catalog):
@@ -32,7 +27,6 @@ class SqliteCatalog(Catalog):
         self._locks.mkdir(exist_ok=True)
         self._threads_turn = threading.RLock()
         self._write_lock = (self._locks / "write").open("ab")
-        self.index = Fts5Index()
         self.engine = create_engine(
             URL.create("sqlite", database=str(self._file)),
             connect_args={"timeout": 60, "isolation_level": None},
@@ -110,7 +104,7 @@ class SqliteCatalog(Catalog):
             said = [each for each in db.exec_driver_sql("PRAGMA integrity_check").scalars() if each != "ok"]
             strays = {row[0] for row in db.exec_driver_sql("PRAGMA foreign_key_check")}
         except DatabaseError as error:
-            if not _is_corruption(error):
+            if not is_corruption(error):
                 raise
             said, strays = [str(error.orig)], set()
         # From 3.44 on, SQLite checks the search index too. That one can be rebuilt.
@@ -148,66 +142,5 @@ class SqliteCatalog(Catalog):
         connection.execute("PRAGMA foreign_keys = ON")
 
 
-_search = table("search", column("rowid"), column("search"))
-_SOURCE = "SELECT {}pk, coalesce(search_text, text), search_extra FROM pages WHERE document_pk = :pk"
-_ADD = text("INSERT INTO search (rowid, body, extra) " + _SOURCE.format(""))
-_REMOVE = text("INSERT INTO search (search, rowid, body, extra) " + _SOURCE.format("'delete', "))
-_MANY_HITS, _SAMPLE = 30_000, 1000
-
-
-class Fts5Index:
-    def add(self, db: Db, document_pks: Sequence[int]) -> None:
-        db.execute(_ADD, [{"pk": pk} for pk in document_pks])
-
-    def remove(self, db: Db, document_pks: Sequence[int]) -> None:
-        db.execute(_REMOVE, [{"pk": pk} for pk in document_pks])
-
-    def mend(self, db: Db) -> bool:
-        try:
-            db.exec_driver_sql("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
-        except DatabaseError as error:
-            if not _is_corruption(error):
-                raise
-            db.exec_driver_sql("INSERT INTO search (search) VALUES ('rebuild')")
-            return True
-        return False
-
-    def find(self, db: Db, query: Query, where: ColumnElement[bool], limit: int, offset: int) -> list[int]:
-        newest = select(_search.c.rowid).where(_matches(query)).order_by(_search.c.rowid.desc())
-        passing = _passing(db, newest, where).add_columns(func.bm25(_search.c.search).label("score"))
-        candidates = passing.limit(max(RANKED_HITS, offset + limit)).subquery()
-        best = select(candidates.c.rowid).order_by(candidates.c.score, candidates.c.rowid)
-        return list(db.scalars(best.limit(limit).offset(offset)))
-
-    def snippets(self, db: Db, query: Query, page_pks: Sequence[int]) -> dict[int, str]:
-        snippet = func.snippet(_search.c.search, *SNIPPET)
-        found = select(_search.c.rowid, snippet).where(_matches(query), _search.c.rowid.in_(page_pks))
-        return dict(db.execute(found).all())
-
-
-def _passing(db: Db, hits: AnySelect, where: ColumnElement[bool]) -> AnySelect:
-    """Looks up each hit's document; but if hits are many and few pass, lists the pages that do."""
-    if where is true():
-        return hits
-    joined = hits.join(pages, pages.c.pk == _search.c.rowid).join(documents).where(where)
-    if db.scalar(hits.offset(_MANY_HITS).limit(1)) is None:
-        return joined
-    sample = joined.where(_search.c.rowid > db.scalar(hits.offset(_SAMPLE).limit(1))).subquery()
-    if db.execute(select(func.count()).select_from(sample)).scalar_one() > _SAMPLE / 4:
-        return joined
-    chosen = select(pages.c.pk).where(pages.c.document_pk == documents.c.pk + 0, where)
-    # The sums keep SQLite from starting at the pages, and FTS5 from searching again for each of them.
-    return hits.where((_search.c.rowid + 0).in_(chosen))
-
-
-def _is_corruption(error: DatabaseError) -> bool:
+def is_corruption(error: DatabaseError) -> bool:
     return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
-
-
-def _matches(query: Query) -> ColumnElement[bool]:
-    return _search.c.search.match(fts5_query(query))
-
-
-def fts5_query(query: Query) -> str:
-    # Phrases hold only letters and digits, so quoting them leaves no room for FTS5's own syntax.
-    return " ".join(f'"{" ".join(phrase)}"' for phrase in query)

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from harvester.archive import decisions
 from harvester.archive.db.catalog import AnyRow, Db, batches, catalog_of
 from harvester.archive.db.schema import documents, ledger, pages, tasks, versions
+from harvester.archive.ledger import transitions
 from harvester.archive.records.filters import Filters
 from harvester.items import Entry, Outcome, Rulings
 
@@ -108,8 +109,6 @@ _FREE = (
     .order_by(tasks.c.entry_pk)
     .limit(bindparam("room"))
 )
-_CLAIM = update(ledger).where(ledger.c.pk.in_(bindparam("pks", expanding=True)))
-_SETTLE = update(ledger).where(ledger.c.pk == bindparam("entry"))
 # Other runs that wait for the same work get its outcome too.
 _CLOSE = update(tasks).where(
     tasks.c.entry_pk == bindparam("entry"),
@@ -134,7 +133,9 @@ def claim(db: Db, run_pk: int, lanes: list[str], room: Callable[[str], int], mos
             rows += db.execute(_FREE, {"run": run_pk, "in_lane": lane, "room": wanted})
     if not rows:
         return []
-    db.execute(_CLAIM, {"pks": [row.pk for row in rows], "claimed_by": run_pk})
+    transitions.make_where(
+        db, transitions.CLAIM, ledger.c.pk.in_([row.pk for row in rows]), claimed_by=run_pk
+    )
     rulings = decisions.rulings(db, [row.id for row in rows])
     return [_entry(row, rulings.get(row.id) or Rulings()) for row in rows]
 
@@ -146,6 +147,8 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
         id=row.id,
         source=row.source,
         action=row.action,
+        need=row.need,
+        revision=row.revision,
         url=row.url,
         lane=row.lane,
         name=row.name,
@@ -164,9 +167,7 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
     )
 
 
-def settle(db: Db, run_pk: int, entry: Entry, outcome: Outcome, changes: dict[str, Any]) -> None:
-    """End the claim, with these changes to the entry's row."""
-    db.execute(_SETTLE, {"entry": entry.pk, "claimed_by": None, **changes})
+def close_tasks(db: Db, run_pk: int, entry: Entry, outcome: Outcome) -> None:
     shared = entry.action if entry.action != "reread" and outcome != "pending" else None
     db.execute(_CLOSE, {"entry": entry.pk, "run": run_pk, "done": shared, "outcome": outcome})
 
@@ -186,7 +187,7 @@ def documents_of(run_pk: int) -> ColumnElement[bool]:
 def queue_rereads(db: Db, run_pk: int) -> None:
     """Leave the run's rereading to any worker."""
     listed = select(tasks.c.entry_pk).where(tasks.c.run_pk == run_pk, tasks.c.action == "reread")
-    db.execute(update(ledger).where(ledger.c.pk.in_(listed), ledger.c.need.is_(None)).values(need="reread"))
+    transitions.make_where(db, transitions.QUEUE_REREAD, ledger.c.pk.in_(listed), ledger.c.need.is_(None))
 
 
 def tally(db: Db, run_pk: int) -> Counter[str]:
@@ -213,5 +214,5 @@ def sweep(db: Db, run_pk: int) -> Counter[str]:
 
 def drop_run(db: Db, run_pk: int) -> None:
     """End a run's claims and its list. What it left unfinished stays in the ledger."""
-    db.execute(update(ledger).where(ledger.c.claimed_by == run_pk).values(claimed_by=None))
+    transitions.make_where(db, transitions.UNCLAIM, ledger.c.claimed_by == run_pk)
     db.execute(delete(tasks).where(tasks.c.run_pk == run_pk))

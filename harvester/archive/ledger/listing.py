@@ -9,12 +9,14 @@ from sqlalchemy import bindparam, insert, select, update
 
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, tasks
+from harvester.archive.ledger import transitions
 from harvester.archive.records import contents, facets
-from harvester.items import ListedDocument
+from harvester.items import Action, ListedDocument
 from harvester.values import is_web_address
 
 # What a ledger row has from the listing. When one changes, a given-up document gets new attempts.
 _DIRECTIONS = ("url", "expected_type", "details")
+_UPDATE = update(ledger).where(ledger.c.pk == bindparam("entry"))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -122,26 +124,23 @@ def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_onl
 
 
 def _list_again(db: Db, lister: Lister, old: AnyRow, row: Mapping[str, Any]) -> dict[str, Any]:
-    before = old._asdict()
-    after = before | dict(row) | {"need": old.need}
-    if any(before[name] != after[name] for name in _DIRECTIONS) and old.trouble != "rejected":
-        after |= {"attempts": 0, "given_up": False}
-    action = old.need
-    if action is None and old.held_pk is None and not after["given_up"]:
-        action = after["need"] = "fetch"
+    is_changed = old.trouble != "rejected" and any(getattr(old, name) != row[name] for name in _DIRECTIONS)
+    action: Action | None = old.need
+    if action is None and old.held_pk is None and (is_changed or not old.given_up):
+        action = "fetch"
     elif action is None and old.held_pk is not None and lister.refresh:
         action = "refresh"
-        # Only a refresh that is queued for workers outlives the run that asked for it.
-        after["need"] = "refresh" if lister.list_only else None
-    if old.run_pk is not None and old.need is None:
-        # This run has dealt with it already.
-        after["need"] = None
-    if after["need"] is None:
-        after["scope"] = old.scope
-    if changes := {name: value for name, value in after.items() if value != before[name]}:
-        db.execute(
-            update(ledger).where(ledger.c.pk == bindparam("entry_pk")), {"entry_pk": old.pk, **changes}
-        )
+    need = old.need
+    is_dealt_with = old.run_pk is not None
+    # Only a refresh that is queued for workers outlives the run that asked for it.
+    if need is None and not is_dealt_with and (action == "fetch" or lister.list_only):
+        need = action
+    if is_changed or need != old.need:
+        move = transitions.LIST_CHANGED if is_changed else transitions.LIST_AGAIN
+        transitions.make(db, move, old.pk, need=need)
+    listed = dict(row, need=old.need, scope=lister.scope if need else old.scope)
+    if changes := {name: value for name, value in listed.items() if value != getattr(old, name)}:
+        db.execute(_UPDATE, {"entry": old.pk, **changes})
     task = _task(lister, old.pk, "" if action == "reread" else row["host"], action)
     if action is None:
         left_as = old.trouble if old.trouble in ("failed", "quarantined") else "skipped"

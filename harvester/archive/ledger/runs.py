@@ -1,4 +1,4 @@
-"""The log of crawls: what each was asked, how far it has come, and how it ended."""
+"""The log of crawls: each one's arguments, how far it has come, and how it ended."""
 
 import socket
 from dataclasses import dataclass, replace

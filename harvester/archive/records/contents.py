@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from extractors.model import Document, Page
-from harvester.archive.db.catalog import Db, batches, catalog_of
+from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import documents, pages
 from harvester.archive.records import facets
+from harvester.archive.search.indexes import index_of
 from harvester.archive.search.query import searchable_form
 from harvester.items import Description
 
@@ -102,7 +103,7 @@ def _retitle(db: Db, pk: int, title: str | None) -> None:
     ).first()
     if first is None:
         return
-    index = catalog_of(db).index
+    index = index_of(db)
     index.remove(db, [pk])
     extra = _with_title(title, " ".join(searchable_form(first.text)[1]))
     db.execute(update(pages).where(pages.c.pk == first.pk).values(search_extra=extra))
@@ -112,7 +113,7 @@ def _retitle(db: Db, pk: int, title: str | None) -> None:
 def _clear(db: Db, root_pk: int) -> set[tuple[str, str, str | None]]:
     members = db.execute(_MEMBERS, {"root": root_pk}).all()
     for pks in batches([root_pk, *(member.pk for member in members)]):
-        catalog_of(db).index.remove(db, pks)
+        index_of(db).remove(db, pks)
         db.execute(delete(pages).where(pages.c.document_pk.in_(pks)))
     db.execute(delete(documents).where(documents.c.root_pk == root_pk))
     return {(member.id, member.status, member.text_sha256) for member in members}
@@ -130,7 +131,7 @@ def _add_pages(
     if added:
         db.execute(_ADD_PAGES, added)
         for pks in batches(row["pk"] for row in rows):
-            catalog_of(db).index.add(db, pks)
+            index_of(db).add(db, pks)
 
 
 def _with_title(title: str | None, halves: str) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import select, true
 
-from harvester.archive.db.catalog import Db, batches, catalog_of
+from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import documents, pages
 from harvester.archive.records.filters import Filters
+from harvester.archive.search.indexes import index_of
 from harvester.archive.search.query import Query, parse_query, readable_snippet
 from harvester.archive.search.textindex import MARK_END, MARK_START
 
@@ -31,7 +32,7 @@ def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int
         return []
     # With no filter, the index need not look up each hit's page, which is slow on a cold disk.
     where = true() if filters == Filters() else filters.on_documents() & filters.on_pages()
-    best = catalog_of(db).index.find(db, query, where, limit, offset)
+    best = index_of(db).find(db, query, where, limit, offset)
     return [hit for batch in batches(best) for hit in _hits(db, query, batch)]
 
 
@@ -40,13 +41,13 @@ def matched_forms(db: Db, typed: str, record_id: str, page: int) -> set[str]:
     if not (query := parse_query(typed)):
         return set()
     found = select(pages.c.pk).join(documents).where(documents.c.id == record_id, pages.c.number == page)
-    snippets = catalog_of(db).index.snippets(db, query, db.scalars(found).all())
+    snippets = index_of(db).snippets(db, query, db.scalars(found).all())
     unmarked = (_unmark(readable_snippet(each or "")) for each in snippets.values())
     return {text[start:end] for text, highlights in unmarked for start, end in highlights}
 
 
 def _hits(db: Db, query: Query, page_pks: list[int]) -> list[Hit]:
-    snippets = catalog_of(db).index.snippets(db, query, page_pks)
+    snippets = index_of(db).snippets(db, query, page_pks)
     document = documents.c
     places = select(
         pages.c.pk, pages.c.number, pages.c.label, *document["id", "source", "title", "date", "name"]

@@ -42,6 +42,9 @@ class Version:
     fetched_at: str
     captured_at: str
     metadata: dict[str, Any]
+    http_status: int | None
+    # Pairs of name and value.
+    http_headers: list[list[str]]
 
 
 _VERSIONS = select(*(versions.c[each.name] for each in fields(Version)))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from sqlalchemy import Subquery, false, func, literal, null, select, union_all, update
+from sqlalchemy import Subquery, false, func, literal, select, union_all
 
 from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, versions
 from harvester.archive.decisions import Decision
+from harvester.archive.ledger import transitions
 from harvester.archive.recording import REJECTED, withdraw
 from harvester.archive.records import contents
 from harvester.archive.records.filters import Filters
@@ -114,22 +114,34 @@ def release(db: Db, matter: Matter) -> int:
     if matter.status != "quarantined" or matter.sha256 is None:
         raise UsageError(f"{matter.id} is not in quarantine, so it cannot be released. Retry or reject it.")
     entry = _entry(db, matter.entry_pk)
-    reread = {"need": "reread", "reread_pk": None if matter.is_member else entry.troubled_pk}
-    return _decide(db, "release", matter, reread, ("pending", None))
+    if matter.is_member:
+        transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
+    else:
+        transitions.make(db, transitions.RELEASE, entry.pk, reread_pk=entry.troubled_pk)
+    return _decide(db, "release", matter, entry, ("pending", None))
 
 
 def reject(db: Db, matter: Matter) -> int:
     """Keep it out of the collection, and fetch it no more. Any bytes stay in the store."""
-    changes = {} if matter.is_member else {"need": None, "given_up": True}
-    return _decide(db, "reject", matter, changes, ("skipped", REJECTED))
+    entry = _entry(db, matter.entry_pk)
+    if matter.is_member:
+        transitions.make(db, transitions.OVERRULE, entry.pk)
+    else:
+        # A good version that is to be read again still is.
+        transitions.make(db, transitions.REJECT, entry.pk, need="reread" if entry.need == "reread" else None)
+    return _decide(db, "reject", matter, entry, ("skipped", REJECTED))
 
 
 def retry(db: Db, matter: Matter) -> int:
     """Give it a fresh set of attempts."""
     entry = _entry(db, matter.entry_pk)
-    need = "reread" if matter.is_member else "fetch" if entry.held_pk is None else "refresh"
-    changes = {"need": need} if matter.is_member else {"need": need, "attempts": 0, "given_up": False}
-    return _decide(db, "retry", matter, changes, ("pending", None))
+    if matter.is_member:
+        transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
+    else:
+        transitions.make(
+            db, transitions.RETRY, entry.pk, need="fetch" if entry.held_pk is None else "refresh"
+        )
+    return _decide(db, "retry", matter, entry, ("pending", None))
 
 
 def request_ocr(db: Db, record_id: str, numbers: Iterable[int]) -> list[int]:
@@ -143,14 +155,14 @@ def request_ocr(db: Db, record_id: str, numbers: Iterable[int]) -> list[int]:
             raise UsageError(f"{record_id} has pages 1 to {record.page_count}, and no page {number}.")
         value = {"sha256": record.sha256, "page": number, "entry": record.entry_pk}
         made.append(decisions.add(db, "ocr", record_id, value, _root_id(db, record.entry_pk)))
-    _queue_reread(db, record.entry_pk)
+    transitions.make(db, transitions.REQUEST_REREAD, record.entry_pk)
     return made
 
 
 def undo(db: Db, decision_pk: int) -> Decision:
     decision = decisions.mark_undone(db, decision_pk)
     if decision.kind == "ocr":
-        _queue_reread(db, decision.value["entry"])
+        transitions.make(db, transitions.REQUEST_REREAD, decision.value["entry"])
     elif decision.kind in ("release", "reject", "retry"):
         _take_back(db, decision)
     for derivation in derivations.registry():
@@ -165,25 +177,24 @@ def _take_back(db: Db, decision: Decision) -> None:
     record = _record(db, decision.subject)
     if decision.kind == "reject" or entry.tried_at == value["tried_at"]:
         # No run has acted on it, so all can be as it was.
-        if decision.subject == decision.root:
-            _change_entry(db, entry.pk, value["ledger"])
+        earlier = value["ledger"] if decision.subject == decision.root else {}
+        transitions.make(db, transitions.UNDO, entry.pk, **earlier)
         if record and (record.version is None or record.root_pk is not None):
             contents.show_trouble(db, record.pk, *value["shown"])
     elif decision.kind == "retry":
         raise UsageError(f"{decision.subject} has been tried again already, which cannot be undone.")
     elif decision.subject != decision.root:
-        _queue_reread(db, entry.pk)
+        transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
     elif record and record.sha256 == value["sha256"]:
         withdraw(db, entry.pk, value["ledger"]["reason"])
+        transitions.make(db, transitions.OVERRULE, entry.pk)
 
 
-def _decide(db: Db, kind: str, matter: Matter, changes: dict[str, Any], shown: tuple[str, str | None]) -> int:
-    entry, record = _entry(db, matter.entry_pk), _record(db, matter.id)
+def _decide(db: Db, kind: str, matter: Matter, entry: AnyRow, shown: tuple[str, str | None]) -> int:
+    """Show the decision on the record, and log it with the ledger row as it was before."""
+    record = _record(db, matter.id)
     assert record is not None
-    if not matter.is_member:
-        changes |= {"trouble": "rejected" if kind == "reject" else None, "reason": None}
-    _change_entry(db, entry.pk, changes)
-    # A good version stays on show, whatever becomes of a doubtful refresh.
+    # A good version stays on show, whatever becomes of a troubled refresh.
     if record.version is None or matter.is_member:
         contents.show_trouble(db, record.pk, *shown)
     value = {"sha256": matter.sha256, "entry": entry.pk, "tried_at": entry.tried_at}
@@ -192,15 +203,6 @@ def _decide(db: Db, kind: str, matter: Matter, changes: dict[str, Any], shown: t
         "ledger": {name: getattr(entry, name) for name in _LEDGER_STATE},
     }
     return decisions.add(db, kind, matter.id, value, _root_id(db, entry.pk))
-
-
-def _queue_reread(db: Db, entry_pk: int) -> None:
-    db.execute(update(ledger).where(ledger.c.pk == entry_pk).values(need="reread", reread_pk=null()))
-
-
-def _change_entry(db: Db, entry_pk: int, changes: dict[str, Any]) -> None:
-    if changes:
-        db.execute(update(ledger).where(ledger.c.pk == entry_pk).values(changes))
 
 
 def _entry(db: Db, entry_pk: int) -> AnyRow:

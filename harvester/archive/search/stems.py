@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from itertools import groupby
 from operator import itemgetter
 
-from harvester.archive.db.sqlite import SNIPPET, fts5_query
+from harvester.archive.search.fts5 import SNIPPET, fts5_query
 from harvester.archive.search.query import Query
 
 # As in the migration that makes SQLite's index.

@@ -121,7 +121,7 @@ class Feeder:
             self._allowance -= 1
             self._fetching[entry.pk] = entry.lane
             job = Job(entry, incoming.folder_for(self._folder, entry))
-            task = asyncio.create_task(self._process(job, self._earlier_captures(entry)))
+            task = asyncio.create_task(self._process(job, self._earlier_jobs(entry)))
             self._jobs[task] = entry.document_pk
             task.add_done_callback(self._forget)
         return has_open_tasks
@@ -141,11 +141,9 @@ class Feeder:
             self._last_lane = claimed[-1].lane if len(claimed) == most else lanes[-1]
         return claimed, bool(lanes)
 
-    def _earlier_captures(self, entry: Entry) -> "list[asyncio.Task[None]]":
-        """A document's captures go one after another, so that its versions are numbered in order of time."""
-        return (
-            [task for task, pk in self._jobs.items() if pk == entry.document_pk] if entry.captured_at else []
-        )
+    def _earlier_jobs(self, entry: Entry) -> "list[asyncio.Task[None]]":
+        """A document's jobs take turns: captures are numbered in order, and a repeat uses the same files."""
+        return [task for task, pk in self._jobs.items() if pk == entry.document_pk]
 
     async def _process(self, job: Job, after: "list[asyncio.Task[None]]") -> None:
         engine = self._crawler.engine

@@ -1,17 +1,39 @@
 """What a response's headers say."""
 
+import re
 import time
 from collections.abc import Callable
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from scrapy.http import Headers
+from scrapy.http import Headers, Response
+
+_SECRET = r"cookie|authentic|authoriz|auth\b|token|secret|session|key|signature|credential|passw|[cx]srf"
+_SECRET_NAME = re.compile(_SECRET, re.IGNORECASE)
+# As a parameter, or as a password before the host.
+_SECRET_IN_ADDRESS = re.compile(rf"[?&;][\w.-]{{0,40}}({_SECRET}|sig)\w{{0,40}}=|://[^/@\s]*@", re.IGNORECASE)
+# These describe one transfer, which may have been compressed or resumed, and not the file that is kept.
+_OF_THE_TRANSFER = ("content-encoding", "content-length", "content-range", "transfer-encoding")
 
 
 def header_texts(headers: Headers) -> dict[str, str]:
     """The last value of each, by its name in lower case."""
     # Scrapy's own `items` looks each name up again, which shows in a crawl of small files.
     return {_text(name).lower(): _text(values[-1]) for name, values in dict.items(headers) if values}
+
+
+def headers_to_keep(response: Response) -> list[tuple[str, str]]:
+    """Each name with each of its values, less cookies and whatever looks like a secret or repeats ours."""
+    sent = header_texts(response.request.headers) if response.request else {}
+    ours = [value.split()[-1] for name, value in sent.items() if value.strip() and _SECRET_NAME.search(name)]
+    pairs = ((_text(name), _text(value)) for name, values in dict.items(response.headers) for value in values)
+    return [
+        (name, value)
+        for name, value in pairs
+        if name.lower() not in _OF_THE_TRANSFER
+        and not (_SECRET_NAME.search(name) or _SECRET_IN_ADDRESS.search(value))
+        and not any(secret in value for secret in ours)
+    ]
 
 
 def is_replay(headers: Headers) -> bool:

@@ -62,7 +62,7 @@ class Progress:
     def note_job(self, job: Job, words: int) -> None:
         if job.outcome in _TROUBLES:
             logger.warning("%s: %s. %s", job.entry.id, job.outcome, job.verdict or job.records[0].reason)
-        if job.document is None or job.verdict:
+        if job.document is None or job.verdict or job.outcome == "pending":
             return
         self._amounts.update(bytes=job.document.digest.size, words=words)
         for record_id, parent, part in job.document.walk(job.entry.id):

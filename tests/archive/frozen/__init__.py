@@ -1,6 +1,7 @@
 """Tiny archives of our own sample documents, one of each format version, which every later version must open.
 
 Each ZIP holds the archive, and what the commands below answered when it was made.
+`format-1.sql.gz` is the catalog of the first, moved to PostgreSQL by the release that made it, from pg_dump.
 """
 
 import csv

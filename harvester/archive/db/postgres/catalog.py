@@ -11,7 +11,6 @@ from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg
 from sqlalchemy.exc import ArgumentError, DataError, DBAPIError
 
 from harvester.archive.db.catalog import ENGINE_OPTIONS, Catalog, Db
-from harvester.archive.search.postgres import StemIndex
 from harvester.errors import StorageError, UsageError
 
 # A machine that loses its power or its network closes no connection. Both ends give it up after a minute.
@@ -52,7 +51,6 @@ class PostgresCatalog(Catalog):
         url = _parse(address)
         self.place = f"postgresql://{url.host or url.query.get('host', '')}/{url.database or ''}"
         self._own_runs: set[int] = set()
-        self.index = StemIndex()
         self.engine = create_engine(
             url,
             # Each statement of a writer must see what the writers before it have committed.
