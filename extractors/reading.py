@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from extractors import tasks
 from extractors.digests import digest_file
 from extractors.errors import LimitError, WorkerError
-from extractors.formats import PAGED_TYPES
+from extractors.formats import paged_types
 from extractors.model import Digest, Document, Member, PagePlan, TypeClaims
 from extractors.options import MIB, Limits, ReadOptions
 from extractors.paging import PageReader
@@ -63,7 +63,7 @@ def read_small_documents(
     def finish(begun: tuple[Document, int]) -> Document:
         return _Tree(pool, options, scratch, None).read(begun[0], depth=0, spread=True, unpacked=begun[1])
 
-    more_work = any(each.content.members or each.claims.content in PAGED_TYPES for each, _ in opened)
+    more_work = any(each.content.members or each.claims.content in paged_types() for each, _ in opened)
     return list(map_in_order(finish, opened, pool.workers) if more_work else map(finish, opened))
 
 
@@ -134,7 +134,7 @@ class _Tree:
             return attempt(with_pages=True)
         except WorkerError:
             # One page may be to blame, and then the others can still be had.
-            if self._identified(document).claims.content not in PAGED_TYPES:
+            if self._identified(document).claims.content not in paged_types():
                 raise
             return attempt(with_pages=False)
 
@@ -148,7 +148,7 @@ class _Tree:
         return document
 
     def _has_pages_to_complete(self, document: Document) -> bool:
-        paged = document.claims.content in PAGED_TYPES and document.content.page_count > 0
+        paged = document.claims.content in paged_types() and document.content.page_count > 0
         return paged and document.status == "stored" and not self._options.metadata_only
 
     def _read_members(self, members: Sequence[Member], depth: int, spread: bool) -> list[Document]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from extractors.digests import digest_file
 from extractors.errors import ExtractionError, InputError, LimitError, UnsupportedError
-from extractors.formats import PAGED_TYPES, format_for, paged_format_for
+from extractors.formats import format_for, paged_format_for, paged_types
 from extractors.model import Content, Digest, Document, Page, TypeClaims
 from extractors.ocr.quality import detect_language, score_text
 from extractors.options import Limits, ReadOptions
@@ -136,11 +136,11 @@ def _read(document: Document, options: ReadOptions, scratch: Path, with_pages: b
     if not document.digest.size:
         raise UnsupportedError("The file is empty.")
     mime = document.claims.content or "application/octet-stream"
-    read = paged_format_for(mime).outline if mime in PAGED_TYPES else format_for(mime).read
+    read = paged_format_for(mime).outline if mime in paged_types() else format_for(mime).read
     content = read(document.file, mime, options, scratch)
     content.page_count = content.page_count or len(content.pages)
     if options.metadata_only:
-        if with_pages and mime in PAGED_TYPES:
+        if with_pages and mime in paged_types():
             # A few pages tell the language. Their faults matter only to those who ask for the text.
             with suppress(Exception):
                 numbers = range(1, content.page_count + 1)[:: content.page_count // _SAMPLE_PAGES + 1]
@@ -150,7 +150,7 @@ def _read(document: Document, options: ReadOptions, scratch: Path, with_pages: b
         raise LimitError(
             f"The file has {content.page_count:,} pages. Raise HARVESTER_MAX_PAGES to have it read."
         )
-    if mime not in PAGED_TYPES:
+    if mime not in paged_types():
         content.pages = [_finish_page(page, options) for page in content.pages]
     elif with_pages and 0 < content.page_count <= SHORT_FILE_PAGES:
         # If this fails, the pages are tried again one by one.

@@ -7,7 +7,7 @@ from extractors.errors import InputError
 from extractors.model import TypeClaims
 from extractors.types import mimes
 from extractors.types.detection import detect_type
-from extractors.types.endings import has_ending
+from extractors.types.registry import PLAIN_TEXT, WEB_PAGE, canonical, format_of, type_for_extension
 
 _MIME = re.compile(r"[a-z0-9][\w.+-]*/[a-z0-9][\w.+-]*")
 _SAYS_NOTHING = re.compile(r"octet|download|unknown|binary$|^binary/|/(save|save-as|file|data|force|x-file)$")
@@ -15,45 +15,15 @@ _SAYS_NOTHING = re.compile(r"octet|download|unknown|binary$|^binary/|/(save|save
 _AMBIGUOUS_EXTENSIONS = {"dot", "msg", "ps"}
 _WORDS = {"text": mimes.TEXT, "latex": mimes.LATEX, "gzip": mimes.GZIP}
 
-_FAMILIES = {
-    "a PDF": {mimes.PDF},
-    "a word-processor document": {mimes.DOC, mimes.DOCX, mimes.RTF, mimes.ODT, mimes.WORDPERFECT},
-    "a spreadsheet": {mimes.XLS, mimes.XLSX, mimes.XLSB, mimes.ODS},
-    "a presentation": {mimes.PPT, mimes.PPTX, mimes.ODP},
-    "an Outlook message": {mimes.MSG},
-    "an EPUB book": {mimes.EPUB},
-    "a ZIP archive": {mimes.ZIP},
-    "a tar or compressed file": {mimes.TAR, mimes.GZIP, mimes.BZIP2, mimes.XZ},
-    "a RAR archive": {mimes.RAR},
-    "a 7z archive": {mimes.SEVEN_ZIP},
-    "PostScript": {mimes.POSTSCRIPT},
-    "an HTML page": {mimes.HTML, mimes.XHTML},
-    "text": {mimes.XML, mimes.JSON, mimes.LATEX, mimes.EML, mimes.MBOX},
-}
-_PAGE, _TEXT = "an HTML page", "text"
-_MEDIA = {"image": "an image", "audio": "sound or video", "video": "sound or video", "text": _TEXT}
-
-_ZIPPED = {mimes.DOCX, mimes.XLSX, mimes.XLSB, mimes.PPTX, mimes.ODT, mimes.ODS, mimes.ODP, mimes.EPUB}
-_OFFICE = {mimes.DOC, mimes.DOCX, mimes.XLS, mimes.XLSX, mimes.XLSB, mimes.PPT, mimes.PPTX}
-# Honest claims from outside the content's own family: content -> claims.
-_ALSO_FITS = {
-    **{mime: {mimes.ZIP} for mime in _ZIPPED},
-    mimes.CSV: {mimes.XLS},
-    mimes.TSV: {mimes.XLS},
-    mimes.XHTML: {mimes.XML},
-    mimes.SVG: {mimes.XML},
-    mimes.RTF: {mimes.TEXT},
-    mimes.LOCKED_OFFICE: _OFFICE,
-    mimes.OLE: _OFFICE | {mimes.MSG},
-}
+_MEDIA = {"image": "an image", "audio": "sound or video", "video": "sound or video", "text": PLAIN_TEXT}
 
 
 def gather_claims(file: Path, name: str, header: str | None = None, context: str | None = None) -> TypeClaims:
     """`name` is the file's name as served, `header` its Content-Type, `context` the expected type."""
     _, dot, extension = name.strip().lower().rpartition(".")
     content = detect_type(file)
-    named = mimes.BY_EXTENSION.get(extension) if dot else None
-    if extension in _AMBIGUOUS_EXTENSIONS and _family(content) == _TEXT:
+    named = type_for_extension(extension) if dot else None
+    if extension in _AMBIGUOUS_EXTENSIONS and _family(content) == PLAIN_TEXT:
         named = None
     # macOS keeps the attributes of "a.pdf" in "._a.pdf", in its ZIP files and on foreign disks.
     if name.rpartition("/")[2].startswith("._") and _family(content) is None:
@@ -81,7 +51,7 @@ def disagreement(claims: TypeClaims) -> str | None:
 def expected_type(word: str) -> str:
     """The context claim for what an operator typed: `pdf`, `.PDF` or `application/pdf`."""
     name = word.strip().lower().lstrip(".")
-    if mime := mimes.BY_EXTENSION.get(name) or _WORDS.get(name) or _claim(name):
+    if mime := type_for_extension(name) or _WORDS.get(name) or _claim(name):
         return mime
     raise InputError(
         f"{word!r} is not a known file type. Give an extension such as pdf, docx or zip, "
@@ -89,40 +59,33 @@ def expected_type(word: str) -> str:
     )
 
 
-def extension_for(mime: str) -> str:
-    """The usual extension, with its dot."""
-    mime = mimes.canonical(mime)
-    fallback = "txt" if mime.startswith("text/") else "bin"
-    return "." + mimes.EXTENSIONS.get(mime, fallback).split()[0]
-
-
 def looks_cut_off(file: Path, mime: str) -> bool:
     """Whether the end mark that this format must have is missing. False for a format that has none."""
+    has_ending = format_of(mime).ending
     with file.open("rb") as stream:
-        return not has_ending(stream, mime)
+        return has_ending is not None and not has_ending(stream)
 
 
 def _claim(stated: str | None) -> str | None:
-    mime = mimes.canonical(stated or "")
+    mime = canonical(stated or "")
     return mime if _MIME.fullmatch(mime) and not _SAYS_NOTHING.search(mime) else None
 
 
 def _family(mime: str) -> str | None:
-    for family, members in _FAMILIES.items():
-        if mime in members:
-            return family
-    return _MEDIA.get(mime.partition("/")[0]) or (_TEXT if mime.endswith(("+xml", "+json")) else None)
+    if family := format_of(mime).family:
+        return family
+    return _MEDIA.get(mime.partition("/")[0]) or (PLAIN_TEXT if mime.endswith(("+xml", "+json")) else None)
 
 
 def _fits(claim: str, content: str) -> bool:
     claimed, found = _family(claim), _family(content)
-    if claimed == found or claim in _ALSO_FITS.get(content, ()):
+    if claimed == found or claim in format_of(content).also_fits:
         return True
     # A type that we do not know may be built on any other, but it is no web page.
     if claimed is None:
-        return found != _PAGE
+        return found != WEB_PAGE
     # Any text will show in a browser, and Markdown may be all tags.
-    return (claimed, found) == (_PAGE, _TEXT) or (claim, found) == (mimes.MARKDOWN, _PAGE)
+    return (claimed, found) == (WEB_PAGE, PLAIN_TEXT) or (claim, found) == (mimes.MARKDOWN, WEB_PAGE)
 
 
 def _is_excusable_header(claims: TypeClaims) -> bool:
@@ -132,4 +95,4 @@ def _is_excusable_header(claims: TypeClaims) -> bool:
     # Windows calls every .csv an Excel file, and code hosts serve pages as plain text.
     if claims.header == mimes.XLS:
         return claims.extension in (mimes.CSV, mimes.TSV)
-    return claims.header in (mimes.TEXT, mimes.XML) and _family(claims.extension) == _PAGE
+    return claims.header in (mimes.TEXT, mimes.XML) and _family(claims.extension) == WEB_PAGE

@@ -4,6 +4,7 @@ import mmap
 import os
 import re
 import zlib
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from extractors.errors import InputError
 from extractors.text.charsets import decode, encoding_of
 from extractors.types import mimes
+from extractors.types.registry import canonical, known_formats
 from extractors.types.sniffing import MAILBOX_SEPARATOR, sniff_text
 
 if TYPE_CHECKING:
@@ -23,20 +25,6 @@ _CONTROLS = bytes([*range(7), *range(14, 26), *range(28, 32)])
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1f\x80-\x84\x86-\x9f\ufffd]")
 _PDF_HEADER = re.compile(rb"%PDF-\d")
 _PDF_OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
-OLE_STREAMS = {
-    "encryptedpackage": mimes.LOCKED_OFFICE,
-    "__properties_version1.0": mimes.MSG,
-    "worddocument": mimes.DOC,
-    "workbook": mimes.XLS,
-    "book": mimes.XLS,
-    "powerpoint document": mimes.PPT,
-}
-_MAIN_PARTS = {
-    rb"(wordprocessingml|ms-word)\.[\w.]+\.main\+xml": mimes.DOCX,
-    rb"(spreadsheetml|ms-excel)\.[\w.]+\.main\+xml": mimes.XLSX,
-    rb"(presentationml|ms-powerpoint)\.[\w.]+\.main\+xml": mimes.PPTX,
-    rb"ms-excel\.sheet\.binary": mimes.XLSB,
-}
 
 
 def detect_type(file: Path) -> str:
@@ -48,12 +36,13 @@ def detect_type(file: Path) -> str:
         whole = not stream.read(1)
     if not head:
         return mimes.EMPTY
+    for known in known_formats().values():
+        if known.recognize and known.recognize(head):
+            return known.mime
     if head.startswith(b"PK\x03\x04"):
         return _zip_type(file)
     if head.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
         return _ole_type(file)
-    if _PDF_HEADER.match(head.lstrip(b"\xef\xbb\xbf \t\r\n\0")):
-        return mimes.PDF
     if _count_controls(head) == 0:
         mime = sniff_text(_rough_text(head), whole)
     else:
@@ -64,6 +53,14 @@ def detect_type(file: Path) -> str:
     if mime in (mimes.UNKNOWN, mimes.TEXT, mimes.HTML, mimes.XML, mimes.CSV) and _holds_pdf(head):
         return mimes.PDF
     return mime
+
+
+def type_by_streams(streams: Container[str]) -> str | None:
+    """What a compound file, or a folder in one, holds."""
+    for known in known_formats().values():
+        if any(name in streams for name in known.ole_streams):
+            return known.mime
+    return None
 
 
 def _binary_type(file: Path, head: bytes, whole: bool) -> str:
@@ -113,7 +110,7 @@ def _ask_libmagic(file: Path) -> str:
         ) from error
     try:
         # By name, libmagic would describe a symbolic link instead of following it.
-        return mimes.canonical(magic.from_file(os.fsencode(file.resolve()), mime=True))
+        return canonical(magic.from_file(os.fsencode(file.resolve()), mime=True))
     except magic.MagicException:
         return mimes.UNKNOWN
 
@@ -140,9 +137,12 @@ def _package_type(package: "zipfile.ZipFile") -> str:
     if "[content_types].xml" in names:
         with package.open(names["[content_types].xml"]) as member:
             types = member.read(1_000_000).replace(b"\0", b"")
-        for main_part, mime in _MAIN_PARTS.items():
-            if re.search(main_part, types) and (mime != mimes.XLSB or "xl/workbook.bin" in names):
-                return mime
+        for known in known_formats().values():
+            if known.main_part and re.search(known.main_part, types):
+                return known.mime
+    for known in known_formats().values():
+        if known.zip_member in names:
+            return known.mime
     if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names):
         return mimes.EPUB
     return mimes.ZIP
@@ -154,8 +154,7 @@ def _ole_type(file: Path) -> str:
 
     # olefile meets damage with errors of many kinds.
     with suppress(Exception), file.open("rb") as stream:
-        storage = olefile.OleFileIO(stream).root.kids_dict
-        if mime := next((mime for name, mime in OLE_STREAMS.items() if name in storage), None):
+        if mime := type_by_streams(olefile.OleFileIO(stream).root.kids_dict):
             return mime
     mime = _ask_libmagic(file)
     return mimes.OLE if mime == mimes.UNKNOWN else mime

@@ -6,11 +6,11 @@ import re
 from collections import Counter
 
 from extractors.types import mimes
+from extractors.types.registry import known_formats
 
 _SIGNATURES = {"{\\rtf": mimes.RTF, "%!PS": mimes.POSTSCRIPT}
 _PROLOGUE = re.compile(r"(?:\s+|<\?.*?>|<!--.*?-->|<!doctype[^>\[]*(?:\[.*?\]\s*)?>)*+", re.I | re.S)
 _START_TAG = re.compile(r"<(?:[\w.-]+:)?([^\W\d][\w.-]*)(\s[^>]*|/)?(?:>|\Z)")
-_XML_ROOTS = {"rss": mimes.RSS, "feed": mimes.ATOM, "svg": mimes.SVG}
 _PAGE_TAG = re.compile(r"<!doctype\s+html|<(?:html|head|body)[\s>]", re.I)
 _HTML_TAG = re.compile(
     r"a|b|base|big|blockquote|br|center|div|font|form|frameset|h[1-6]|hr|i|iframe|img|link|main|meta|nav"
@@ -70,8 +70,9 @@ def _markup(text: str) -> str | None:
         # Countless pages name XHTML's namespace and are tag soup all the same.
         strict = "/1999/xhtml" in attributes and (declared or "<!doctype" not in prologue[0].lower())
         return mimes.XHTML if strict else mimes.HTML
-    if name in _XML_ROOTS:
-        return _XML_ROOTS[name]
+    for known in known_formats().values():
+        if known.xml_root == name:
+            return known.mime
     if declared or "xmlns" in attributes or "<!doctype" in prologue[0].lower():
         return mimes.XML
     only_comments = not tag and text.startswith("<!--") and text[prologue.end() :][:1] in ("", "<")

@@ -15,6 +15,7 @@ from extractors.model import Digest
 from extractors.tasks import explain
 from extractors.text.cleaning import clean_line
 from extractors.types import mimes
+from extractors.types.registry import type_for_extension
 from harvester.crawling.http.client import Client
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
 from harvester.crawling.http.headers import file_name_of, header_texts, headers_to_keep
@@ -168,6 +169,6 @@ def _chunks_of(path: Path) -> Iterator[bytes]:
 def _name(disposition: str | None, listed: str, answered: str) -> str:
     """A listed `report.pdf` keeps its name when it redirects to `error.html`, so that the claims disagree."""
     first, last = (unquote(PurePosixPath(urlsplit(url).path).name) for url in (listed, answered))
-    promises = mimes.BY_EXTENSION.get(PurePosixPath(first).suffix[1:].lower()) not in (None, mimes.HTML)
+    promises = type_for_extension(PurePosixPath(first).suffix[1:].lower()) not in (None, mimes.HTML)
     name = file_name_of(disposition) or (first if promises else last) or urlsplit(answered).hostname or ""
     return clean_line(name.replace("\\", "/").rpartition("/")[2])[-_LONGEST_NAME:] or "unnamed"

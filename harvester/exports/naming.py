@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from extractors.types import mimes
-from extractors.types.claims import extension_for
+from extractors.types.registry import extension_for, type_for_extension
 from harvester.records import Record
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029<>:"/\\|?*%]')
@@ -50,7 +50,7 @@ def _parts(record: Record) -> list[str]:
     *folders, name = parts
     name = name or "index"
     suffix = PurePosixPath(name).suffix[1:].lower()
-    known = suffix in mimes.BY_EXTENSION or (suffix in _SITE_PARTS and record.mime != mimes.HTML)
+    known = type_for_extension(suffix) or (suffix in _SITE_PARTS and record.mime != mimes.HTML)
     extension = extension_for(record.mime) if record.mime and not known else ""
     if extension == ".bin" or name.lower().endswith(extension):
         extension = ""

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from extractors.errors import InputError
-from extractors.formats import PAGED_TYPES
+from extractors.formats import paged_types
 from harvester import values
 from harvester.archive import Archive, derivations
 from harvester.errors import HarvesterError, UsageError
@@ -58,7 +58,7 @@ def _build(console: Console) -> Flask:
     )
     app.jinja_env.tests.update(
         web_address=values.is_web_address,
-        paged=PAGED_TYPES.__contains__,
+        paged=paged_types().__contains__,
         long_lined=typesetting.has_long_lines,
     )
     app.jinja_env.globals.update(

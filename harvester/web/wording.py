@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from extractors.text.dates import MONTHS
 from extractors.types import mimes
+from extractors.types.registry import format_of
 from harvester.archive.decisions import Decision
 from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp
@@ -69,7 +70,7 @@ def ago(when: str | float) -> Markup:
 
 
 def type_name(mime: str) -> str:
-    usual = mimes.EXTENSIONS.get(mime, "").partition(" ")[0]
+    usual = next(iter(format_of(mime).extensions), "")
     return _TYPE_NAMES.get(mime) or usual.upper() or mime
 
 

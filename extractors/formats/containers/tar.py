@@ -1,12 +1,14 @@
 """Tar archives, and files compressed with gzip, bzip2 or xz. A compressed tar counts as one container."""
 
+import bz2
+import gzip
 import lzma
 import tarfile
 import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import make_content
@@ -14,16 +16,21 @@ from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.charsets import decode
 from extractors.types import mimes
-from extractors.types.endings import DECOMPRESSORS
 
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    mimes.GZIP: gzip.open,
+    mimes.BZIP2: bz2.open,
+    mimes.XZ: lzma.open,
+}
+_CHECKSUM = slice(148, 156)
 _DAMAGE = (tarfile.TarError, EOFError, zlib.error, lzma.LZMAError, OSError)
 _HAS_EXTRA, _HAS_NAME = 0x04, 0x08
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     unpacker = Unpacker(scratch, options.limits)
-    open_stream = partial(DECOMPRESSORS.get(mime, open), file, "rb")
-    if mime == mimes.TAR or _holds_tar(open_stream):
+    open_stream = partial(_DECOMPRESSORS.get(mime, open), file, "rb")
+    if mime == mimes.TAR or _is_tar_header(_first_block(open_stream)):
         with open_stream() as stream:
             _unpack_tar(stream, unpacker)
     else:
@@ -31,13 +38,21 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     return make_content([], options, members=unpacker.members)
 
 
-def _holds_tar(open_stream: Callable[[], IO[bytes]]) -> bool:
+def _first_block(open_stream: Callable[[], IO[bytes]]) -> bytes:
+    """Empty where the stream is damaged, which unpacking it will report."""
     try:
         with open_stream() as stream:
-            tarfile.TarInfo.frombuf(stream.read(tarfile.BLOCKSIZE), "utf-8", "surrogateescape")
+            return stream.read(tarfile.BLOCKSIZE)
     except _DAMAGE:
-        return False
-    return True
+        return b""
+
+
+def _is_tar_header(block: bytes) -> bool:
+    """The oldest tar files have no signature, but every header states its own checksum, in octal."""
+    stated = block[_CHECKSUM].partition(b"\0")[0].strip().lstrip(b"0")
+    # The field itself is summed as spaces.
+    checksum = sum(block) - sum(block[_CHECKSUM]) + sum(b" " * 8)
+    return len(block) == tarfile.BLOCKSIZE and stated == b"%o" % checksum
 
 
 def _unpack_tar(stream: IO[bytes], unpacker: Unpacker) -> None:

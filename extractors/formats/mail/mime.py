@@ -19,7 +19,7 @@ from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup, parse_html
 from extractors.text.visible import visible_blocks
 from extractors.types import mimes
-from extractors.types.claims import extension_for
+from extractors.types.registry import extension_for
 from extractors.types.sniffing import MAILBOX_SEPARATOR
 
 _SHOWN = ("From", "To", "Cc", "Date", "Subject")

@@ -8,7 +8,7 @@ from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.ole import SIGNATURE, Storage, open_compound
 from extractors.text.charsets import decode
-from extractors.types.detection import OLE_STREAMS
+from extractors.types.detection import type_by_streams
 
 # Flags, label, source path, two unknown words; then the length of a temporary path.
 _PACKAGER_HEADER = re.compile(rb"\x02\0([^\0]*)\0[^\0]*\0.{4}(.{4})", re.S)
@@ -21,7 +21,7 @@ def unpack_part(name: str, data: bytes, unpacker: Unpacker) -> None:
     except ExtractionError as damage:
         unpacker.add_problem(name, damage)
         return
-    if storage is None or any(stream in storage for stream in OLE_STREAMS):
+    if storage is None or type_by_streams(storage):
         unpacker.add_bytes(name, data)
     else:
         unpack_object(name, storage, unpacker)
@@ -33,7 +33,7 @@ def unpack_object(name: str, storage: Storage, unpacker: Unpacker) -> None:
     if data.startswith((b"PK\x03\x04", b"%PDF")):
         unpacker.add_bytes(name, data)
     # Microsoft Graph keeps its charts in a stream named like a workbook.
-    elif any(stream in storage for stream in OLE_STREAMS) and b"MSGraph" not in storage.read("\x01compobj"):
+    elif type_by_streams(storage) and b"MSGraph" not in storage.read("\x01compobj"):
         unpacker.add_bytes(name, write_compound(storage.tree()))
     else:
         _unpack_packaged(name, storage.read("\x01ole10native")[4:], unpacker)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
-from extractors.formats import PAGED_TYPES
+from extractors.formats import paged_types
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.text.blocks import Block, Table, flatten
-from extractors.types.claims import extension_for
+from extractors.types.registry import extension_for
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -34,7 +34,7 @@ class NumberedReading:
     def unpack_pictures(self, unpacker: Unpacker) -> None:
         """For a document without text, which is usually pasted scans: as members, they get OCR."""
         for number, asset in enumerate(self._assets, 1):
-            if asset.media_type in PAGED_TYPES:
+            if asset.media_type in paged_types():
                 unpacker.add_bytes(f"picture-{number}{extension_for(asset.media_type)}", asset.data)
 
     def _blocks(self, blocks: Iterable[Any]) -> Iterator[Block]:

@@ -21,7 +21,7 @@ class Storage:
         self._entries = entry.kids_dict
         self._path = path
 
-    def __contains__(self, name: str) -> bool:
+    def __contains__(self, name: object) -> bool:
         return name in self._entries
 
     def read(self, name: str, most: int | None = None) -> bytes:

@@ -16,12 +16,13 @@ from extractors.formats.office.numbered import NumberedReading, squeeze
 from extractors.formats.office.sections import Node, Pages, SectionWalker
 from extractors.text.blocks import flatten
 from extractors.types import mimes
+from extractors.types.registry import format_of
 
 
 def parse_office(data: bytes, mime: str, thorough: bool = True) -> tuple[Pages, list[str]]:
     """The pages and links. Unless `thorough`, only lists or a lack of text call for the second parser."""
     try:
-        document = Document.from_bytes(data, mimes.EXTENSIONS[mime].split()[0])  # type: ignore[arg-type]
+        document = Document.from_bytes(data, format_of(mime).extensions[0])  # type: ignore[arg-type]
     except OfficeOxideError as error:
         if "encrypt" in str(error).lower() or "password" in str(error).lower():
             raise UnsupportedError(LOCKED) from error

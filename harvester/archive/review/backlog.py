@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select, union_all
 
-from extractors.formats import PAGED_TYPES
+from extractors.formats import paged_types
 from harvester.archive import derivations
 from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import decisions, documents, ledger, pages, tasks
@@ -83,7 +83,7 @@ def _weak() -> tuple[AnySelect, AnySelect]:
     )
     readable = select(documents.c.pk).where(
         documents.c.pk == pages.c.document_pk,
-        documents.c.mime.in_(PAGED_TYPES),
+        documents.c.mime.in_(paged_types()),
         ~requested.correlate(documents, pages).exists(),
     )
     found = select(pages.c.pk).where(readable.exists())

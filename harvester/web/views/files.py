@@ -5,7 +5,7 @@ import re
 from flask import Blueprint, Response, abort, request, send_file
 
 from extractors.errors import ExtractionError
-from extractors.formats import PAGED_TYPES
+from extractors.formats import paged_types
 from extractors.types import mimes
 from harvester.archive.records import retrieval
 from harvester.records import Record
@@ -44,7 +44,7 @@ def picture(record_id: str) -> Response:
     size = request.args.get("size", "whole")
     # Nobody has counted the pages of a file in quarantine.
     pages = record.page_count if kept is record and record.page_count else 1
-    if mime not in PAGED_TYPES or size not in SIZES or not 1 <= page <= pages:
+    if mime not in paged_types() or size not in SIZES or not 1 <= page <= pages:
         abort(404, "There is no picture of such a page.")
     end_snapshot()
     response = Response(_draw(str(kept.sha256), mime, page, size), mimetype="image/png")

@@ -7,6 +7,7 @@ import pytest
 
 from extractors.types import mimes
 from extractors.types.detection import detect_type
+from extractors.types.registry import canonical
 from tests.extractors.formats.files import members, texts
 
 
@@ -22,7 +23,7 @@ def plain(text):
 
 def test_every_type_is_right(expected):
     found = {file.name: detect_type(file) for file in expected}
-    assert found == {file.name: mimes.canonical(row["mime"]) for file, row in expected.items()}
+    assert found == {file.name: canonical(row["mime"]) for file, row in expected.items()}
 
 
 def test_every_phrase_that_is_not_hard_is_found(read, expected):

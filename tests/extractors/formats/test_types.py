@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from extractors.errors import InputError
 from extractors.types import mimes
 from extractors.types.claims import disagreement, expected_type, gather_claims, looks_cut_off
+from extractors.types.registry import known_formats
 from extractors.types.sniffing import sniff_text
 from harvester.demo.pdf import build_pdf
 from tests.extractors.formats.files import docx, tarred, word_paragraph
@@ -64,7 +65,7 @@ def test_the_name_plays_no_part_in_detection(saved, data, mime):
     st.lists(st.sampled_from([*'<>!?-[]{}",;|\t\n\r\\#*: a', "<!--", "From ", "<?xml", "\0"])), st.booleans()
 )
 def test_any_text_has_a_known_type(pieces, whole):
-    assert sniff_text("".join(pieces), whole) in mimes.EXTENSIONS
+    assert sniff_text("".join(pieces), whole) in known_formats()
 
 
 @pytest.mark.parametrize(
