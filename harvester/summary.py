@@ -77,6 +77,12 @@ def problems_of_runs(db: Db, spiders: tuple[str, ...], max_age: float | None) ->
         elif counts and run.exit_status:
             reason = next(iter(runs.alarms_of(db, run.pk)), summary_line(run.progress))
             problems.append(f"{name} {run.state} with status {run.exit_status}: {reason}")
+        elif counts and 2 * run.progress.get("failed", 0) > run.progress.get("listed", 0):
+            # A run that only lists what earlier runs gave up has the status 0.
+            problems.append(
+                f"{name} left most of its documents failed: {summary_line(run.progress)}. "
+                "`harvester review list` has the reasons, and `harvester review retry` tries them again."
+            )
         if is_latest and max_age is not None and age > max_age:
             problems.append(f"{run.spider} is overdue: it last ran at {run.seen_at}.")
     problems += [f"{spider} has never run." for spider in spiders if spider not in seen]

@@ -3,6 +3,7 @@
 import asyncio
 
 from extractors.digests import digest_file
+from harvester.archive.originals.store import UnreadableOriginalError
 from harvester.archive.records import retrieval
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
@@ -28,6 +29,8 @@ class Download(Stage):
             file = await asyncio.to_thread(self.run.archive.store.local_file, version.sha256, job.scratch)
         except FileNotFoundError:
             raise Failed("Its original is missing. `harvester audit` queues it for repair.") from None
+        except UnreadableOriginalError as error:
+            raise Failed(f"Its original cannot be read. {error.strerror}.") from None
         # Good text must not be replaced by what damaged bytes say.
         digest = await asyncio.to_thread(digest_file, file)
         if digest.sha256 != version.sha256:

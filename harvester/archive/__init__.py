@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
-from harvester.archive.db import locations, sqlite
+from harvester.archive.db import locations, presence, sqlite
 from harvester.archive.db.migrations import bring_up_to_date, format_version
 from harvester.archive.records import hits, retrieval
 from harvester.archive.records.filters import Filters
@@ -25,7 +24,7 @@ class Archive:
         self.config = config or load_config(overrides={"HARVESTER_ARCHIVE": folder})
         self.folder = self.config.archive.absolute()
         locations.refuse_split(self.config)
-        if not create and not exists(self.config):
+        if not exists(self.config) and not create:
             place = (
                 f"the database that {locations.DATABASE} names"
                 if self.config[locations.DATABASE]
@@ -39,6 +38,7 @@ class Archive:
         self.store = locations.open_store(self.config)
         self.catalog = locations.open_catalog(self.config)
         try:
+            presence.refuse_unused(self.catalog, self.store)
             bring_up_to_date(self.catalog)
             with self.catalog.read() as db:
                 locations.refuse_half_moved(db)
@@ -70,7 +70,15 @@ class Archive:
 
 
 def exists(config: Config) -> bool:
+    """Raises HarvesterError where there are originals whose catalog is lost."""
+    store = locations.open_store(config)
     if config[locations.DATABASE]:
-        with closing(locations.open_catalog(config)) as catalog, catalog.read() as db:
-            return format_version(db) > 0
-    return Path(config.archive, sqlite.FILE_NAME).is_file()
+        with closing(locations.open_catalog(config)) as catalog:
+            with catalog.read() as db:
+                if format_version(db) > 0:
+                    return True
+            presence.refuse_unused(catalog, store)
+            return False
+    file = config.archive.absolute() / sqlite.FILE_NAME
+    presence.refuse_lost_file(file, store)
+    return file.is_file()

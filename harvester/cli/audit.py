@@ -25,8 +25,8 @@ from harvester.summary import readable_size
 def command(archive: Archive, log: bool, as_json: bool) -> None:
     """Rehash every original, and check the catalog and its index.
 
-    Names each damaged, missing or orphaned file, and exits with 3 if it finds anything. Damage is marked, so
-    that the next crawl repairs it. It is safe beside a running crawl.
+    Names each damaged, missing, unreadable or orphaned file, and exits with 3 if it finds anything. Damage is
+    marked, so that the next crawl repairs it. It is safe beside a running crawl.
     """
     if log:
         _show_log(archive, as_json)
@@ -41,6 +41,8 @@ def command(archive: Archive, log: bool, as_json: bool) -> None:
     click.echo(
         f"Rehashed {result.files:,} files, {readable_size(result.bytes)}: {_outcome(result)}.", err=True
     )
+    if archive.catalog.is_read_only:
+        click.echo("The archive is read-only, so nothing was mended or logged.", err=True)
     if result.unsettled:
         click.echo(f"{result.unsettled:,} more may belong to a running crawl, and were not judged.", err=True)
     sys.exit(Exit.NEEDS_ATTENTION if result.findings else Exit.OK)
@@ -65,6 +67,6 @@ def _show_log(archive: Archive, as_json: bool) -> None:
 
 
 def _outcome(result: Audit) -> str:
-    words = {"catalog": "wrong in the catalog", "index": "index rebuilt", "text": "with altered text"}
+    words = {"catalog": "wrong in the catalog", "index": "wrong index", "text": "with altered text"}
     found = (f"{count:,} {words.get(kind, kind)}" for kind, count in result.counts.items())
     return ", ".join(found) or "all is intact"

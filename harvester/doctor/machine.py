@@ -12,7 +12,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 from harvester.archive import Archive, exists
-from harvester.archive.db import locations
+from harvester.archive.db import locations, read_only
 from harvester.chromium import REMEDY, find_chromium
 from harvester.config import Config
 from harvester.demo.pdf import build_pdf
@@ -92,6 +92,9 @@ def _chromium(config: Config) -> Outcome:
 def _archive(config: Config) -> Outcome:
     folder = config.archive.absolute()
     nearest = _nearest_existing(folder)
+    if read_only.is_read_only(folder):
+        with Archive(config=config):
+            return "note", f"The archive in {folder} is read-only. It opens, but no crawl can add to it."
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         return "failed", f"{nearest} is no folder that you can write to. Name another with HARVESTER_ARCHIVE."
     with closing(sqlite3.connect(":memory:")) as trial:

@@ -55,3 +55,13 @@ def test_the_pace_is_that_of_the_last_minutes():
         "Lately 7,200 documents, 72,000 words, 7.2 MB an hour; about 5 hours left",
         "At this rate the disk is full in 3 hours or less, before the crawl ends.",
     ]
+
+
+def test_all_is_not_well_while_most_documents_are_given_up(harvest, site):
+    shelve(site, {"/a.txt": "Here.", "/b.txt": None, "/c.txt": None})
+    for _ in range(6):
+        if harvest.crawl("shelf", base_url=site.url, status=None).returncode == 0:
+            break
+    else:
+        raise AssertionError("The missing documents were never given up.")
+    assert "left most of its documents failed" in harvest.run("status", "--check", status=3).stdout

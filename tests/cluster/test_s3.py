@@ -2,6 +2,7 @@
 
 import io
 import random
+from functools import partial
 
 import pytest
 
@@ -92,3 +93,48 @@ def test_a_wrong_address_is_explained_without_its_key(bucket, address):
     with pytest.raises(UsageError, match="s3://BUCKET/PREFIX") as raised:
         S3Store(address)
     assert "hush" not in str(raised.value)
+
+
+def _refusal(status, code):
+    return Reply(f"<Error><Code>{code}</Code><Message>Refused</Message></Error>", "application/xml", status)
+
+
+def test_an_audit_outlasts_cut_bodies_and_cold_objects_with_a_key_for_the_prefix_only(harvest, site, s3):
+    """MinIO has no Glacier and cuts no body, so a loopback site answers as Amazon documents."""
+    bodies = {name: f"The {name} report. ".encode() * 500 for name in ("cut", "cold", "broken", "gone")}
+    (papers := harvest.folder / "papers").mkdir()
+    for name, body in bodies.items():
+        (papers / f"{name}.txt").write_bytes(body)
+    harvest.crawl("files", path=papers)
+
+    def serve(name, visit):
+        rest = bodies[name][int((visit.headers["Range"] or "bytes=0-")[6:-1]) :]
+        if name == "gone":
+            return _refusal(403, "AccessDenied")
+        if name == "cold" and visit.method == "GET":
+            return _refusal(403, "InvalidObjectState")
+        return Reply(rest, cut_at={"cut": 3000, "broken": 0}.get(name))
+
+    def listing(visit):
+        prefix = visit.query.get("prefix", [""])[0]
+        if not prefix.startswith("library/"):
+            return _refusal(403, "AccessDenied")
+        keys = [key_of(body) for name, body in bodies.items() if name != "gone"]
+        found = (
+            f"<Contents><Key>{key}</Key><Size>1</Size></Contents>" for key in keys if key.startswith(prefix)
+        )
+        return Reply(f"<ListBucketResult>{''.join(found)}</ListBucketResult>", "application/xml")
+
+    site["/books"] = listing
+    for name, body in bodies.items():
+        site[f"/books/{key_of(body)}"] = partial(serve, name)
+    (harvest.archive / "elsewhere.txt").write_text("HARVESTER_STORE_URL")
+    env = s3.env | {"AWS_ENDPOINT_URL": site.url, "HARVESTER_STORE_URL": "s3://books/library"}
+
+    findings = json_lines(harvest.run("audit", "--json", status=3, env=env).stdout)
+    assert {each["file"]: each["kind"] for each in findings} == {
+        sha256_of(bodies["cold"]): "unreadable",
+        sha256_of(bodies["broken"]): "unreadable",
+        sha256_of(bodies["gone"]): "missing",
+    }
+    assert all(len(each["ids"]) == 1 for each in findings)

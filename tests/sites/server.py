@@ -17,6 +17,7 @@ class Visit:
     headers: Message
     at: float
     status: int | None = None
+    method: str = "GET"
 
     @property
     def path(self):
@@ -101,7 +102,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        visit = Visit(self.path, self.headers, time.monotonic())
+        visit = Visit(self.path, self.headers, time.monotonic(), method=self.command)
         self.server.site.visits.append(visit)
         reply = self.server.site.answer(visit)
         time.sleep(reply.wait)
@@ -117,9 +118,14 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
+        if self.command == "HEAD":
+            return
         self.wfile.write(body[: reply.cut_at])
         time.sleep(reply.linger)
         self.close_connection |= reply.cut_at is not None or not reply.announce_length
+
+    def do_HEAD(self):
+        self.do_GET()
 
     def _conditional(self, body, headers):
         etag = headers["ETag"] = f'"{hashlib.md5(body).hexdigest()}"'

@@ -5,6 +5,7 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
 from sqlalchemy import select, union
 
@@ -12,17 +13,22 @@ from extractors.workers.ordering import map_in_order
 from harvester.archive import Archive
 from harvester.archive.audit import consistency, damage, log
 from harvester.archive.audit.log import Audit, Finding, Kind
-from harvester.archive.db.catalog import Db, batches, catalog_of
+from harvester.archive.db.catalog import Catalog, Db, batches, catalog_of
 from harvester.archive.db.schema import documents, ledger, version_members, versions
 from harvester.archive.ledger import transitions
-from harvester.archive.originals.store import Store
+from harvester.archive.originals.store import Store, UnreadableOriginalError
 from harvester.archive.search.indexes import index_of
 from harvester.clock import timestamp
 
 # How long to wait for a running crawl to record the files that it has just stored.
 _SETTLING_SECONDS = 3
 _KNOWN = union(select(*versions.c["sha256", "size"]), select(*version_members.c["sha256", "size"]))
-_FAULTS = {"damaged": "Its bytes have changed.", "missing": "It is not in the store."}
+_FAULTS = {
+    "damaged": "Its bytes have changed.",
+    "missing": "It is not in the store.",
+    "index": "The search index did not agree with the pages.",
+    "text": "Its pages have changed in the catalog.",
+}
 
 
 def audit(archive: Archive, on_progress: Callable[[int, int], object] = lambda done, total: None) -> Audit:
@@ -37,45 +43,62 @@ def audit(archive: Archive, on_progress: Callable[[int, int], object] = lambda d
 
     with archive.catalog.read() as db:
         known: dict[str, int] = dict(db.execute(_KNOWN).all())
-    lost = _rehash(archive, known, result, on_progress)
+    lost, unreadable = _rehash(archive, known, result, on_progress)
     orphans, result.unsettled = _orphans(archive, known)
     with archive.catalog.read() as db:
         contradictions = list(consistency.contradictions(db))
         altered = consistency.with_altered_text(db)
-    index = _mend_index(archive)
 
-    with archive.catalog.write() as db:
-        damage.mark(db, lost)
-        result.findings = [*_losses(db, lost), *orphans, *contradictions, *_reread(db, altered), *index]
-        log.add(db, _sum_up(result))
+    with archive.catalog.writable() as catalog:
+        index = _mend_index(catalog)
+        with catalog.write() as db:
+            # What could not be read is no better than it was.
+            damage.mark(db, [*lost, *damage.marked(db, unreadable)])
+            result.findings = [
+                *_losses(db, lost),
+                *_unread(db, unreadable),
+                *orphans,
+                *contradictions,
+                *_reread(db, altered),
+                *index,
+            ]
+            log.add(db, _sum_up(result))
+    if archive.catalog.is_read_only:
+        result.findings = list(map(_as_left_unmended, result.findings))
     return result
 
 
 def _rehash(
     archive: Archive, known: dict[str, int], result: Audit, on_progress: Callable[[int, int], object]
-) -> dict[str, Kind]:
+) -> tuple[dict[str, Kind], dict[str, str]]:
+    """The originals that are damaged or missing; and those that cannot be read, with the reason."""
     lost: dict[str, Kind] = {}
+    unreadable: dict[str, str] = {}
     done, total, names = 0, sum(known.values()), sorted(known)
     faults = map_in_order(lambda sha256: _fault_of(archive.store, sha256), names, archive.config.workers)
     for sha256, fault in zip(names, faults, strict=True):
-        if fault:
+        if isinstance(fault, OSError):
+            unreadable[sha256] = str(fault.strerror)
+        elif fault:
             lost[sha256] = fault
-        if fault != "missing":
+        if fault in (None, "damaged"):
             result.files += 1
             result.bytes += known[sha256]
         done += known[sha256]
         on_progress(done, total)
-    return lost
+    return lost, unreadable
 
 
-def _fault_of(store: Store, sha256: str) -> Kind | None:
-    digest = hashlib.sha256()
+def _fault_of(store: Store, sha256: str) -> Kind | OSError | None:
     try:
         with store.open(sha256) as original:
+            digest = hashlib.sha256()
             while data := original.read(1024**2):
                 digest.update(data)
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return "missing"
+    except (UnreadableOriginalError, PermissionError) as error:
+        return error
     except OSError as error:
         # A bad sector is this file's damage. Any other error says nothing about the file.
         if error.errno not in (errno.EIO, errno.EBADMSG):
@@ -110,17 +133,17 @@ def _live_claims(db: Db) -> set[tuple[int, int]]:
     return {(entry_pk, run_pk) for entry_pk, run_pk in claims if run_pk in alive}
 
 
-def _mend_index(archive: Archive) -> list[Finding]:
-    with archive.catalog.write() as db:
+def _mend_index(catalog: Catalog) -> list[Finding]:
+    with catalog.write() as db:
         if not index_of(db).mend(db):
             return []
-    return [Finding("index", None, [], "The search index did not agree with the pages. It has been rebuilt.")]
+    return [Finding("index", None, [], f"{_FAULTS['index']} It has been rebuilt.")]
 
 
 def _losses(db: Db, lost: dict[str, Kind]) -> Iterator[Finding]:
     if not lost:
         return
-    affected, within_reach = damage.affected_records(db), damage.within_reach(db)
+    affected, within_reach = damage.records_with(db, lost), damage.within_reach(db)
     for sha256, kind in lost.items():
         remedy = (
             "The next crawl of its source, or `harvester crawl worker`, tries to repair it."
@@ -130,16 +153,28 @@ def _losses(db: Db, lost: dict[str, Kind]) -> Iterator[Finding]:
         yield Finding(kind, sha256, affected[sha256], f"{_FAULTS[kind]} {remedy}")
 
 
+def _unread(db: Db, reasons: dict[str, str]) -> Iterator[Finding]:
+    affected = damage.records_with(db, reasons)
+    remedy = "Make it readable, by its permissions or by restoring it from cold storage, and audit again."
+    for sha256, reason in reasons.items():
+        yield Finding("unreadable", sha256, affected[sha256], f"It was not checked. {reason}. {remedy}")
+
+
 def _reread(db: Db, record_ids: list[str]) -> list[Finding]:
     """Queue these records to be read again from their originals."""
     for some in batches(record_ids):
         shown = versions.c.pk.in_(select(documents.c.version_pk).where(documents.c.id.in_(some)))
         entries = ledger.c.pk.in_(select(versions.c.entry_pk).where(shown))
         transitions.make_where(db, transitions.QUEUE_REREAD, entries, ledger.c.need.is_(None))
-    advice = (
-        "Its pages have changed in the catalog. The next crawl of its source, or `harvester crawl worker`"
-    )
-    return [Finding("text", None, [each], f"{advice}, reads it again.") for each in record_ids]
+    remedy = "The next crawl of its source, or `harvester crawl worker`, reads it again."
+    return [Finding("text", None, [each], f"{_FAULTS['text']} {remedy}") for each in record_ids]
+
+
+def _as_left_unmended(finding: Finding) -> Finding:
+    if finding.kind not in _FAULTS:
+        return finding
+    remedy = "The archive is read-only. To mend it, copy it to a writable folder, and audit that."
+    return replace(finding, advice=f"{_FAULTS[finding.kind]} {remedy}")
 
 
 def _sum_up(result: Audit) -> Audit:

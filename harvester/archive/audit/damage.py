@@ -71,13 +71,15 @@ def mark(db: Db, lost: Iterable[str]) -> None:
             transitions.make_where(db, move, ledger.c.pk.in_(pks))
 
 
-def affected_records(db: Db) -> dict[str, list[str]]:
-    """For each marked original, the ids of the records that have it, or had it in an older version."""
-    top_level = select(versions.c.sha256, documents.c.id).join(documents).where(_IS_LOST)
-    members = select(*version_members.c["sha256", "id"]).where(version_members.c.sha256.in_(_LOST))
-    found = defaultdict(list)
-    for sha256, record_id in sorted(db.execute(union(top_level, members))):
-        found[sha256].append(record_id)
+def records_with(db: Db, originals: Iterable[str]) -> dict[str, list[str]]:
+    """For each original, the ids of the records that have it, or had it in an older version."""
+    wanted = set(originals)
+    found: dict[str, list[str]] = defaultdict(list)
+    if wanted:
+        top_level = select(versions.c.sha256, documents.c.id).join(documents)
+        everything = db.execute(union(top_level, select(*version_members.c["sha256", "id"])))
+        for sha256, record_id in sorted(row for row in everything if row[0] in wanted):
+            found[sha256].append(record_id)
     return found
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import insert, select
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import audits
 
-Kind = Literal["damaged", "missing", "orphaned", "catalog", "index", "text"]
+Kind = Literal["damaged", "missing", "unreadable", "orphaned", "catalog", "index", "text"]
 
 # A store that was not mounted must not swell the catalog.
 _FINDINGS_KEPT = 10_000

@@ -3,7 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
@@ -29,6 +29,7 @@ class Catalog(ABC):
     engine: Engine
     # Where it is, for messages. It holds no password.
     place: str
+    is_read_only = False
 
     @contextmanager
     def read(self) -> Iterator[Db]:
@@ -44,6 +45,10 @@ class Catalog(ABC):
             except BaseException:
                 db.rollback()
                 raise
+
+    def writable(self) -> AbstractContextManager["Catalog"]:
+        """Itself; or, if it is read-only, a copy that is thrown away afterwards."""
+        return nullcontext(self)
 
     def migrate(self) -> AbstractContextManager[Db]:
         """A write that may change the tables themselves."""

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from sqlalchemy import Boolean, Text, column, select, table
 
-from harvester.archive.db import sqlite
+from harvester.archive.db import read_only, sqlite
 from harvester.archive.db.catalog import Catalog, Db
 from harvester.archive.db.schema import damage, versions
 from harvester.archive.originals.store import FolderStore, Store
@@ -32,7 +32,10 @@ def open_catalog(config: Config) -> Catalog:
     if config[DATABASE]:
         catalog: Catalog = _with_extra("db.postgres.catalog", DATABASE).PostgresCatalog(config[DATABASE])
         return catalog
-    return sqlite.SqliteCatalog(config.archive.absolute())
+    folder = config.archive.absolute()
+    return (
+        read_only.ReadOnlyCatalog(folder) if read_only.is_read_only(folder) else sqlite.SqliteCatalog(folder)
+    )
 
 
 def open_store(config: Config) -> Store:

@@ -6,10 +6,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from sqlalchemy import URL, create_engine, event
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import DatabaseError
 
 from extractors.files import replacing
@@ -24,16 +25,8 @@ class SqliteCatalog(Catalog):
         self._file = folder / FILE_NAME
         self.place = str(self._file)
         self._locks = folder / "locks"
-        self._locks.mkdir(exist_ok=True)
         self._threads_turn = threading.RLock()
-        self._write_lock = (self._locks / "write").open("ab")
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(self._file)),
-            connect_args={"timeout": 60, "isolation_level": None},
-            max_overflow=-1,
-            **ENGINE_OPTIONS,
-        )
-        event.listen(self.engine, "connect", self._prepare)
+        self.engine = self._make_engine()
 
     @contextmanager
     def read(self) -> Iterator[Db]:
@@ -117,6 +110,21 @@ class SqliteCatalog(Catalog):
                 self.engine.dispose()
             self._write_lock.close()
 
+    @cached_property
+    def _write_lock(self) -> BinaryIO:
+        self._locks.mkdir(exist_ok=True)
+        return (self._locks / "write").open("ab")
+
+    def _make_engine(self) -> Engine:
+        engine = create_engine(
+            URL.create("sqlite", database=str(self._file)),
+            connect_args={"timeout": 60, "isolation_level": None},
+            max_overflow=-1,
+            **ENGINE_OPTIONS,
+        )
+        event.listen(engine, "connect", self._prepare)
+        return engine
+
     @contextmanager
     def _writers_turn(self, db: Db) -> Iterator[None]:
         with self._exclusively():
@@ -140,6 +148,19 @@ class SqliteCatalog(Catalog):
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA foreign_keys = ON")
+
+
+def companion(file: Path, kind: str) -> Path:
+    """SQLite's log, `wal`, or the log's index, `shm`. They exist while it is open, and after a crash."""
+    return file.with_name(f"{file.name}-{kind}")
+
+
+def connect_to_read(file: Path) -> sqlite3.Connection:
+    """Changes no file. Where there is no log, SQLite would make one unless told that nobody writes."""
+    manner = "mode=ro" if companion(file, "wal").exists() else "immutable=1"
+    return sqlite3.connect(
+        f"{file.as_uri()}?{manner}", uri=True, timeout=60, isolation_level=None, check_same_thread=False
+    )
 
 
 def is_corruption(error: DatabaseError) -> bool:

@@ -6,7 +6,7 @@ import logging
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -14,13 +14,21 @@ from typing import Any, BinaryIO
 import boto3
 from boto3.exceptions import Boto3Error
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import (
+    BotoCoreError,
+    ClientError,
+    IncompleteReadError,
+    ReadTimeoutError,
+    ResponseStreamingError,
+)
 
+from harvester.archive.originals.store import UnreadableOriginalError
 from harvester.errors import StorageError, UsageError
 
 _ADDRESS = re.compile(r"s3://(?P<bucket>[\w.-]+)(?:/+(?P<prefix>[^?#@]*?))?/*", re.IGNORECASE)
 _CONFIG = Config(connect_timeout=10, max_pool_connections=64, retries={"mode": "standard"})
 _BUFFER_BYTES = 256 * 1024
+_TRIES_WITHOUT_PROGRESS = 4
 
 # At the level DEBUG these would log each request's headers, with the key's id and the session's token.
 for _library in ("boto3", "botocore", "s3transfer"):
@@ -38,6 +46,7 @@ class S3Store:
             )
         self._bucket = parts["bucket"]
         self._prefix = f"{parts['prefix']}/" if parts["prefix"] else ""
+        self._bucket_is_seen = False
 
     def put(self, file: Path, sha256: str) -> None:
         # An object appears whole or not at all, and the service checks each part against its checksum.
@@ -45,17 +54,13 @@ class S3Store:
             self._client.upload_file(str(file), **self._object(sha256))
 
     def has(self, sha256: str) -> bool:
-        try:
-            self._size(sha256)
-        except FileNotFoundError:
-            return False
-        return True
+        return self._size(sha256) is not None
 
     def open(self, sha256: str) -> BinaryIO:
-        def body_from(start: int) -> Any:
-            return self._client.get_object(**self._object(sha256), Range=f"bytes={start}-")["Body"]
-
-        return io.BufferedReader(_Object(self._size(sha256), body_from, self._explained), _BUFFER_BYTES)
+        size = self._size(sha256)
+        if size is None:
+            raise FileNotFoundError(errno.ENOENT, "No such original", sha256)
+        return io.BufferedReader(_Object(sha256, size, self._body_from), _BUFFER_BYTES)
 
     def local_file(self, sha256: str, scratch: Path) -> Path:
         with self.open(sha256) as original:
@@ -76,25 +81,40 @@ class S3Store:
     @cached_property
     def _client(self) -> Any:
         try:
-            client = boto3.Session().client("s3", config=_CONFIG)
+            return boto3.Session().client("s3", config=_CONFIG)
         except ValueError:
             raise UsageError("AWS_ENDPOINT_URL must have the form https://HOST:PORT.") from None
-        # Otherwise a mistyped bucket would look as if every original were missing.
-        client.head_bucket(Bucket=self._bucket)
-        return client
 
     def _object(self, sha256: str) -> dict[str, str]:
         return {"Bucket": self._bucket, "Key": f"{self._prefix}{sha256[:2]}/{sha256}"}
 
-    def _size(self, sha256: str) -> int:
+    def _size(self, sha256: str) -> int | None:
+        """None if there is no such object."""
         with self._explained():
-            client = self._client
             try:
-                return int(client.head_object(**self._object(sha256))["ContentLength"])
+                return int(self._client.head_object(**self._object(sha256))["ContentLength"])
             except ClientError as error:
-                if error.response["ResponseMetadata"]["HTTPStatusCode"] != 404:
+                status = _status(error)
+                if status not in (403, 404):
                     raise
-        raise FileNotFoundError(errno.ENOENT, "No such original", sha256)
+            if status == 404 and self._bucket_is_seen:
+                return None
+            # These answers give no reason. A 404 may be a mistyped bucket, and a key that is limited to the
+            # prefix gets 403 for what is missing. A listing tells them apart.
+            key = self._object(sha256)["Key"]
+            listed = self._client.list_objects_v2(Bucket=self._bucket, Prefix=key, MaxKeys=1)
+        self._bucket_is_seen = True
+        return next((each["Size"] for each in listed.get("Contents", []) if each["Key"] == key), None)
+
+    def _body_from(self, sha256: str, start: int) -> Any:
+        with self._explained():
+            try:
+                return self._client.get_object(**self._object(sha256), Range=f"bytes={start}-")["Body"]
+            except ClientError as error:
+                # Such as an object in Glacier. The key and the bucket are good, as its size was found.
+                if _status(error) >= 500 or error.response["Error"].get("Code") == "ExpiredToken":
+                    raise
+                raise UnreadableOriginalError(errno.EACCES, str(error).rstrip("."), sha256) from None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -107,18 +127,17 @@ class S3Store:
             ) from None
 
 
-class _Object(io.RawIOBase):
-    """Reads in one request from wherever it has been moved to."""
+def _status(error: ClientError) -> int:
+    return int(error.response["ResponseMetadata"]["HTTPStatusCode"])
 
-    def __init__(
-        self,
-        size: int,
-        body_from: Callable[[int], Any],
-        explained: Callable[[], AbstractContextManager[None]],
-    ) -> None:
+
+class _Object(io.RawIOBase):
+    """Reads in one request from wherever it has been moved to, and asks again for the rest of a cut body."""
+
+    def __init__(self, sha256: str, size: int, body_from: Callable[[str, int], Any]) -> None:
+        self._sha256 = sha256
         self._size = size
         self._body_from = body_from
-        self._explained = explained
         self._body: Any = None
         self._position = 0
 
@@ -138,13 +157,17 @@ class _Object(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if self._position >= self._size:
             return 0
-        with self._explained():
+        for _ in range(_TRIES_WITHOUT_PROGRESS):
             if self._body is None:
-                self._body = self._body_from(self._position)
-            chunk = self._body.read(len(buffer))
-        buffer[: len(chunk)] = chunk
-        self._position += len(chunk)
-        return len(chunk)
+                self._body = self._body_from(self._sha256, self._position)
+            with suppress(IncompleteReadError, ReadTimeoutError, ResponseStreamingError):
+                if chunk := self._body.read(len(buffer)):
+                    buffer[: len(chunk)] = chunk
+                    self._position += len(chunk)
+                    return len(chunk)
+            self._hang_up()
+        reason = f"The store's answer breaks off at byte {self._position:,} every time"
+        raise UnreadableOriginalError(errno.ECONNRESET, reason, self._sha256)
 
     def close(self) -> None:
         self._hang_up()

@@ -9,6 +9,10 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 
 
+class UnreadableOriginalError(OSError):
+    """The store has this original, and does not give it out. Others may still be read."""
+
+
 class Store(Protocol):
     def put(self, file: Path, sha256: str) -> None:
         """Store the file whole and durably, over any older copy. The file itself may be gone afterwards."""
@@ -16,7 +20,7 @@ class Store(Protocol):
     def has(self, sha256: str) -> bool: ...
 
     def open(self, sha256: str) -> BinaryIO:
-        """Raises FileNotFoundError for an original that is missing."""
+        """Raises FileNotFoundError for an original that is missing, or UnreadableOriginalError."""
 
     def local_file(self, sha256: str, scratch: Path) -> Path:
         """A file with these bytes, to be read only. A remote store puts a copy in `scratch`."""

@@ -43,6 +43,14 @@ def bring_up_to_date(catalog: Catalog) -> None:
     )
 
 
+def migrate_copy(copy: Catalog) -> None:
+    """For the temporary copy of a read-only catalog, which needs no backup."""
+    with copy.migrate() as db:
+        if 0 < (found := _checked_version(db)) < FORMAT_VERSION:
+            _report(f"This read-only archive has format version {found}. Migrating a temporary copy.")
+            _upgrade(db, _report)
+
+
 def _report(progress: str) -> None:
     print(progress, file=sys.stderr, flush=True)
 
