@@ -18,6 +18,8 @@ class Page:
     quality: float | None = None
     # An XHTML fragment, only where the page has structure that its text cannot show, such as a table.
     html: str | None = None
+    # Where our OCR found each word, packed by extractors.ocr.boxes.
+    boxes: bytes | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

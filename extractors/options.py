@@ -5,6 +5,9 @@ from typing import Literal
 
 OcrMode = Literal["auto", "never", "always"]
 
+# As `ocr_languages`: each page is read in its own language.
+AUTO_LANGUAGE = ("auto",)
+
 MIB = 1024**2
 GIB = 1024**3
 
@@ -28,7 +31,7 @@ class Limits:
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     ocr: OcrMode = "auto"
-    ocr_languages: tuple[str, ...] = ("eng",)
+    ocr_languages: tuple[str, ...] = AUTO_LANGUAGE
     layout: bool = False
     tables: bool = False
     metadata_only: bool = False

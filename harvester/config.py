@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from extractors.options import Limits, ReadOptions
+from extractors.options import AUTO_LANGUAGE, Limits, ReadOptions
 from harvester import values
 from harvester.errors import UsageError, missing_extra
 
@@ -26,7 +26,10 @@ class Setting:
 
 
 def _languages(value: Any) -> tuple[str, ...]:
-    return tuple(code for word in values.words(value) for code in word.split("+"))
+    codes = tuple(code for word in values.words(value) for code in word.split("+"))
+    if "auto" in codes and codes != AUTO_LANGUAGE:
+        raise ValueError("expected either auto or language codes, and not both")
+    return codes
 
 
 def _contact(value: Any) -> str:
@@ -58,7 +61,9 @@ SETTINGS: dict[str, Setting] = {
         values.choice("auto", "never", "always"), "auto", "`auto`, `never` or `always`."
     ),
     "HARVESTER_OCR_LANGUAGES": Setting(
-        _languages, ("eng",), "Tesseract's language codes, such as `eng,fra`."
+        _languages,
+        AUTO_LANGUAGE,
+        "Tesseract's language codes, such as `eng,fra`. With `auto`, each page is read in its own.",
     ),
     "HARVESTER_CHROMIUM": Setting(values.text, None, "Chromium's program, if it is not on the search path."),
     "HARVESTER_DATABASE_URL": Setting(
@@ -168,16 +173,16 @@ def refuse_unknown(kind: str, names: Iterable[str], known: Iterable[str]) -> Non
 
 
 def _check_languages(chosen: tuple[str, ...]) -> None:
-    """With the default and no data, OCR is merely missing, and the pages that need it say so."""
-    if chosen == SETTINGS["HARVESTER_OCR_LANGUAGES"].default:
+    """With English or `auto` and no data, OCR is merely missing, and the pages that need it say so."""
+    if chosen in (AUTO_LANGUAGE, ("eng",)):
         return
-    from extractors.ocr.engine import installed_languages
+    from extractors.ocr.languages import installed_languages, package_of
 
     installed = installed_languages()
     if missing := [code for code in chosen if code not in installed]:
         raise UsageError(
             f"Tesseract has no data for '{missing[0]}'. It has: {', '.join(installed) or 'none'}. "
-            f"Use its codes, such as fra or deu, and install the data (Debian: tesseract-ocr-{missing[0]})."
+            f"Use its codes, such as fra or deu, and install the data (Debian: {package_of(missing[0])})."
         )
 
 

@@ -60,7 +60,9 @@ def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
     reading = engine.recognize(
         _scaled(image, scale), dpi * scale if dpi >= _LOWEST_TRUE_DPI else engine.DPI, options
     )
-    return replace(page, text=reading.text, method="ocr") if engine.is_better(reading, page.text) else page
+    if not engine.is_better(reading, page.text):
+        return page
+    return replace(page, text=reading.text, method="ocr", boxes=reading.boxes)
 
 
 def render_page(file: Path, number: int, width: int, limits: Limits) -> Image.Image:

@@ -42,7 +42,9 @@ def reading_options(command: Command) -> Command:
         "--ocr", type=click.Choice(["auto", "never", "always"]), help="Which pages get OCR.  [default: auto]"
     )
     @click.option(
-        "--ocr-languages", metavar="CODES", help="Tesseract's codes, such as eng,fra.  [default: eng]"
+        "--ocr-languages",
+        metavar="CODES",
+        help="Tesseract's codes, such as eng,fra.  [default: auto, each page's own]",
     )
     @wraps(command)
     def with_config(workers: str | None, ocr: str | None, ocr_languages: str | None, **others: Any) -> Any:

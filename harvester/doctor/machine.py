@@ -62,13 +62,16 @@ def _libmagic(config: Config) -> Outcome:
 
 
 def _ocr(config: Config) -> Outcome:
-    from extractors.ocr.engine import installed_languages
+    from extractors.ocr.languages import installed_languages, package_of
+    from extractors.options import AUTO_LANGUAGE
 
     if config["HARVESTER_OCR"] == "never":
         return "note", "OCR is switched off (HARVESTER_OCR)."
     installed = installed_languages()
-    if missing := [code for code in config["HARVESTER_OCR_LANGUAGES"] if code not in installed]:
-        packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in missing)
+    chosen = config["HARVESTER_OCR_LANGUAGES"]
+    needed = (installed or ["eng"]) if chosen == AUTO_LANGUAGE else chosen
+    if missing := [code for code in needed if code not in installed]:
+        packages = " ".join(map(package_of, missing))
         return "failed", (
             f"Tesseract has no data for {', '.join(missing)}, so scans get no text. "
             f"Install it (Debian: apt-get install {packages})."

@@ -55,11 +55,12 @@ def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
             head, foot = head_and_foot(source) if found.is_partial else ("", "")
         image, dpi = render_for_ocr(pdf, page.number, engine.DPI, most_pixels, with_text=not found.is_partial)
     reading = engine.recognize(image, dpi, options)
+    recognized = replace(page, method="ocr", html=None, boxes=reading.boxes)
     if found.is_partial and (reading.text or not text):
         # A stamp is exact as it stands, and OCR would garble both it and what it covers.
-        return replace(page, text=_joined(head, reading.text, foot, notes), method="ocr", html=None)
+        return replace(recognized, text=_joined(head, reading.text, foot, notes))
     if not found.is_partial and engine.is_better(reading, text):
-        return replace(page, text=_joined(reading.text, notes), method="ocr", html=None)
+        return replace(recognized, text=_joined(reading.text, notes))
     return replace(page, method=found.origin) if page.method == "none" else page
 
 

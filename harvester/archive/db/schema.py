@@ -11,6 +11,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -110,6 +111,7 @@ pages = Table(
     # What the index reads instead of `text`, where the two differ; and what it reads besides.
     Column("search_text", Text),
     Column("search_extra", Text),
+    Column("boxes", LargeBinary),
     UniqueConstraint("document_pk", "number"),
     Index("ix_pages_quality", "quality", "method", "document_pk"),
 )

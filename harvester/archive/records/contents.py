@@ -174,6 +174,7 @@ def _page_row(page: Page, description: Description) -> dict[str, Any]:
         "quality": page.quality,
         "text": page.text,
         "html": page.html,
+        "boxes": page.boxes,
         "search_text": None if search_text == page.text else search_text,
         "search_extra": " ".join(halves) if searchable else None,
     }

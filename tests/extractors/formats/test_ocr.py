@@ -92,7 +92,7 @@ def test_the_operator_chooses_the_languages(read):
     document = read(picture, ocr="auto", ocr_languages=("deu", "eng"))
     assert readings(document) == [("ocr", flat(german))]
     assert document.content.metadata["language"] == "de"
-    assert readings(read(picture, ocr="auto")) != readings(document)
+    assert readings(read(picture, ocr="auto", ocr_languages=("eng",))) != readings(document)
 
 
 def test_ocr_joins_broken_words_and_scores_the_page(read):
