@@ -56,7 +56,9 @@ def main(folder: Path) -> None:
         for row, file, upright, turned in zip(rows, files, _texts(files), _texts(skewed), strict=True):
             row["upright"], row["skewed"] = (word_errors(text, row["text"]) for text in (upright, turned))
             row["found"] = share_found(_searchable_text(file, scratch), row["text"])
-            print(f"{file.name:24} {row['upright']:6.1%} {row['skewed']:6.1%} skewed {row['found']:6.1%} found")
+            print(
+                f"{file.name:24} {row['upright']:6.1%} {row['skewed']:6.1%} skewed {row['found']:6.1%} found"
+            )
     holds = True
     for language, most in _MOST_ERRORS.items():
         upright_errors, skewed_errors, found = (
@@ -67,7 +69,9 @@ def main(folder: Path) -> None:
             f"{language}: word errors {upright_errors:.1%} (at most {most:.1%}), skewed {skewed_errors:.1%}; "
             f"pdftotext finds {found:.1%} (at least {_LEAST_FOUND:.0%})"
         )
-        holds &= upright_errors <= most and skewed_errors <= upright_errors + _AS_WELL and found >= _LEAST_FOUND
+        holds &= (
+            upright_errors <= most and skewed_errors <= upright_errors + _AS_WELL and found >= _LEAST_FOUND
+        )
     sys.exit(0 if holds else 1)
 
 

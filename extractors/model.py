@@ -23,6 +23,14 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
+class Hit:
+    """What to mark on the picture of a page: parts of its text, and its `boxes`."""
+
+    phrases: frozenset[str]
+    boxes: bytes | None
+
+
+@dataclass(frozen=True, slots=True)
 class Member:
     """A file that a reader unpacked from a container or a message."""
 

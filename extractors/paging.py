@@ -9,6 +9,8 @@ from dataclasses import replace
 from extractors import tasks
 from extractors.errors import ExtractionError, WorkerError
 from extractors.model import Document, Page, PagePlan
+from extractors.ocr.boxes import unpack_boxes
+from extractors.ocr.languages import package_of
 from extractors.ocr.quality import detect_language
 from extractors.options import ReadOptions
 from extractors.text.page_numbers import read_folios, states_numbers
@@ -40,6 +42,7 @@ class PageReader:
         content.pages = [plan.keep.get(page.number, page) for page in content.pages]
         self._read_images(plan)
         self._report_errors(plan)
+        self._report_missing_languages()
         needs_language = not self._options.text_only and content.pages != first_reading
         if needs_language and (sample := tasks.sample_of(content.pages)):
             language = self._pool.submit(detect_language, sample).result()
@@ -110,6 +113,11 @@ class PageReader:
                 self._workers_lost += 1
         else:
             self._workers_lost = 0
+
+    def _report_missing_languages(self) -> None:
+        codes = (unpack_boxes(page.boxes).missing_language for page in self._content.pages if page.boxes)
+        if missing := {code: package_of(code) for code in codes if code}:
+            self._content.metadata["missing_ocr_languages"] = missing
 
     def _report_errors(self, plan: PagePlan) -> None:
         errors = {number: reason for number, reason in self._errors.items() if number not in plan.keep}

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from extractors.digests import digest_file
 from extractors.errors import ExtractionError, InputError, LimitError, UnsupportedError
 from extractors.formats import format_for, paged_format_for, paged_types
-from extractors.model import Content, Digest, Document, Page, TypeClaims
+from extractors.model import Content, Digest, Document, Hit, Page, TypeClaims
 from extractors.ocr.quality import detect_language, score_text
 from extractors.options import Limits, ReadOptions
 from extractors.text.cleaning import clean_line, clean_text, clean_value
@@ -90,10 +90,16 @@ def ocr_page(file: Path, mime: str, page: Page, options: ReadOptions) -> Page:
     return _finish_page(paged_format_for(mime).ocr_page(file, page, options), options)
 
 
-def render_page(file: Path, mime: str, number: int, width: int, limits: Limits, trim: bool) -> bytes:
+def render_page(
+    file: Path, mime: str, number: int, width: int, limits: Limits, trim: bool, hit: Hit | None = None
+) -> bytes:
     from extractors.formats.pictures import as_png, trimmed
 
     image = paged_format_for(mime).render_page(file, number, width, limits)
+    if hit:
+        from extractors.formats.marks import with_marks
+
+        image = with_marks(image, file, mime, number, hit)
     return as_png(trimmed(image) if trim else image)
 
 
@@ -145,6 +151,7 @@ def _read(document: Document, options: ReadOptions, scratch: Path, with_pages: b
             with suppress(Exception):
                 numbers = range(1, content.page_count + 1)[:: content.page_count // _SAMPLE_PAGES + 1]
                 content.pages, _ = read_pages(document.file, mime, numbers, replace(options, tables=False))
+        _date_scan(document, mime, content)
         return replace(_finish_content(content, options), pages=[])
     if content.page_count > options.limits.max_pages:
         raise LimitError(
@@ -157,7 +164,26 @@ def _read(document: Document, options: ReadOptions, scratch: Path, with_pages: b
         with suppress(Exception):
             content.pages, links = read_pages(document.file, mime, range(1, content.page_count + 1), options)
             content.links += links
+    if not options.text_only:
+        _date_scan(document, mime, content)
     return _finish_content(content, options)
+
+
+def _date_scan(document: Document, mime: str, content: Content) -> None:
+    """The day on which a scan was made is not that of its document. It stays in `metadata.created`."""
+    if 2 * sum(page.method == "text" for page in content.pages) > len(content.pages):
+        return
+    if mime == PDF:
+        from extractors.formats.pdf.reader import is_scan
+
+        if not is_scan(document.file):
+            return
+    elif not content.pages and mime not in paged_types():
+        return
+    from extractors.text.name_dates import date_in_name
+
+    named = date_in_name(document.name.rpartition("/")[2])
+    content.date = None if named == content.date else named
 
 
 def _finish_content(content: Content, options: ReadOptions) -> Content:

@@ -18,6 +18,8 @@ class Input:
     # Why there is no file to read.
     problem: str | None = None
     size: int = 0
+    # Of a folder that is one document: the names of its pictures, in the order of their pages.
+    pages: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -30,11 +32,29 @@ class Input:
         return self.id.rpartition("/")[2]
 
 
-def find_inputs(paths: Iterable[str], ignore: Path | None = None) -> Iterator[Input]:
+def find_inputs(
+    paths: Iterable[str], ignore: Path | None = None, *, folders_as_documents: bool = False
+) -> Iterator[Input]:
     """Each file in turn, and a folder's files in the order of their names; none from `ignore`."""
     ignored = {_identity(ignore.stat())} if ignore and ignore.is_dir() else set()
     for path in paths:
-        yield from _walk(path, frozenset(), ignored)
+        yield from _walk(path, frozenset(), ignored, folders_as_documents)
+
+
+def page_images_in(folder: str) -> tuple[str, ...]:
+    """The names of its pictures in natural order, in which 2 comes before 10. Hidden files are no pages."""
+    from extractors.formats.known.images import PICTURES
+
+    endings = tuple(f".{extension}" for known in PICTURES for extension in known.extensions)
+    with os.scandir(folder) as entries:
+        names = [each.name for each in entries if each.name.lower().endswith(endings) and not each.is_dir()]
+    return tuple(sorted((name for name in names if not name.startswith(".")), key=_natural_place))
+
+
+def _natural_place(name: str) -> tuple[list[str | int], str]:
+    # Without the ending, page 7 comes before 7a and 7-2.
+    parts = re.split("([0-9]+)", name.rpartition(".")[0].casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], name
 
 
 def listed_paths(data: bytes) -> Iterator[str]:
@@ -54,7 +74,9 @@ def _path_meant_by(line: bytes) -> str:
     return next(filter(os.path.lexists, readings), readings[1])
 
 
-def _walk(path: str, above: frozenset[tuple[int, int]], ignored: set[tuple[int, int]]) -> Iterator[Input]:
+def _walk(
+    path: str, above: frozenset[tuple[int, int]], ignored: set[tuple[int, int]], as_documents: bool
+) -> Iterator[Input]:
     try:
         status = os.stat(path)  # noqa: PTH116 - the path is kept as it was typed
         names = sorted(os.listdir(path)) if stat.S_ISDIR(status.st_mode) else None  # noqa: PTH208
@@ -67,8 +89,11 @@ def _walk(path: str, above: frozenset[tuple[int, int]], ignored: set[tuple[int, 
         yield Input(path, problem, status.st_size)
     # A link may lead back to a folder above.
     elif (folder := _identity(status)) not in above and not (above and folder in ignored):
-        for name in names:
-            yield from _walk(os.path.join(path, name), above | {folder}, ignored)  # noqa: PTH118
+        pages = page_images_in(path) if as_documents else ()
+        if pages:
+            yield Input(path.rstrip("/") or path, pages=pages)
+        for name in sorted(set(names).difference(pages)):
+            yield from _walk(os.path.join(path, name), above | {folder}, ignored, as_documents)  # noqa: PTH118
 
 
 def _identity(status: os.stat_result) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from statistics import median
 
 from PIL import Image
 
@@ -15,6 +16,10 @@ from extractors.ocr.quality import detect_language
 # Good pages reach 0.9, and a page that is upside down about 0.35.
 _CONFIDENT = 0.6
 _SOUND = 0.85
+_CLEAN = 0.9
+# In pixels. Tesseract reads lower lines less well.
+_LOWEST_LINE = 28
+_MOST_PIXELS_TO_ENLARGE = 8_000_000
 # A reading in a better order or the right language may be this much less confident.
 _GRACE = 0.05
 _MOST_TRIALS = 3
@@ -30,11 +35,11 @@ class Attempt:
     frame: Frame
     dpi: float
     languages: str
-    as_one_block: bool = False
+    block: tuple[int, int] | None = None
 
     @cached_property
     def result(self) -> tesseract.Recognition:
-        return tesseract.read(self.image, self.dpi, self.languages, as_one_block=self.as_one_block)
+        return tesseract.read(self.image, self.dpi, self.languages, self.block)
 
     @cached_property
     def language_seen(self) -> str | None:
@@ -68,17 +73,22 @@ class Recognizer:
             best = _upright(page, _straightened(page, dpi, languages))
         else:
             best, missing = self._in_own_language(page, dpi)
+        if best.confidence < _CLEAN and _is_small_print(best):
+            best = max(best, _enlarged(best), key=lambda each: each.confidence)
         if _is_torn_list(best.result.lines):
-            best = _unless_worse(replace(best, as_one_block=True), best)
+            best = _unless_worse(replace(best, block=_type_area(best)), best)
         return best, Boxes(best.frame, best.result.lines, missing)
 
     def _in_own_language(self, page: Image.Image, dpi: float) -> tuple[Attempt, str | None]:
         installed = installed_languages()
         usual = "eng" if "eng" in installed else installed[0]
         guess = _straightened(page, dpi, self._last_language or usual)
+        if guess.languages not in (usual, guess.language_seen) and guess.language_seen in installed:
+            guess = replace(guess, languages=guess.language_seen)
         if guess.languages != usual:
             if guess.language_seen == guess.languages and guess.confidence >= _CONFIDENT:
-                return _among_scripts(_upright(page, guess), installed)
+                self._last_language = guess.languages
+                return _upright(page, guess), None
             # A wrong guess leaves no trace, or the text would depend on which pages a worker had before.
             guess = replace(guess, languages=usual)
         best, missing = _among_scripts(_upright(page, guess), installed)
@@ -124,7 +134,9 @@ def _among_scripts(attempt: Attempt, installed: list[str]) -> tuple[Attempt, str
     """For a page whose words tell no language, or read badly. Also gives a language that it lacks."""
     words = sum(len(line.words) for line in attempt.result.lines)
     enough = _CONFIDENT if attempt.language_seen else _SOUND
-    if attempt.confidence >= enough or (words < _FEWEST_WORDS_FOR_A_TRIAL and attempt.confidence >= _CONFIDENT):
+    if attempt.confidence >= enough or (
+        words < _FEWEST_WORDS_FOR_A_TRIAL and attempt.confidence >= _CONFIDENT
+    ):
         return attempt, None
     of_script = SCRIPTS.get(attempt.orientation.script or "", ()) if words else ()
     codes = [code for code in of_script if code in installed]
@@ -141,6 +153,29 @@ def _among_scripts(attempt: Attempt, installed: list[str]) -> tuple[Attempt, str
 
 def _unless_worse(wanted: Attempt, other: Attempt) -> Attempt:
     return wanted if wanted.confidence >= other.confidence - _GRACE else other
+
+
+def _is_small_print(attempt: Attempt) -> bool:
+    heights = [line.bottom - line.top for line in attempt.result.lines]
+    fits = attempt.image.width * attempt.image.height <= _MOST_PIXELS_TO_ENLARGE
+    return fits and attempt.confidence >= _CONFIDENT and median(heights) < _LOWEST_LINE
+
+
+def _enlarged(attempt: Attempt) -> Attempt:
+    (width, height), image = attempt.frame.page, attempt.image
+    image = image.resize((2 * image.width, 2 * image.height), Image.Resampling.LANCZOS)
+    return replace(
+        attempt, image=image, frame=Frame((2 * width, 2 * height), image.size, attempt.frame.degrees)
+    )
+
+
+def _type_area(attempt: Attempt) -> tuple[int, int]:
+    """Its left and right. Read straight across, the specks beyond them would become letters."""
+    words = [word for line in attempt.result.lines for word in line.words if word.text[:2].isalnum()]
+    margin = attempt.image.width // 100
+    left = min((word.left for word in words), default=0) - margin
+    right = max((word.right for word in words), default=attempt.image.width) + margin
+    return max(left, 0), min(right, attempt.image.width)
 
 
 def _is_torn_list(lines: list[Line]) -> bool:

@@ -51,7 +51,7 @@ class Boxes(NamedTuple):
                 yield text, [self.frame.on_page(*corner) for corner in corners]
 
     def packed(self) -> bytes:
-        """About eight bytes a word."""
+        """About ten bytes a word."""
         return zlib.compress(json.dumps(self, ensure_ascii=False, separators=(",", ":")).encode())
 
 

@@ -49,7 +49,9 @@ def recognize(image: "Image", dpi: float, options: ReadOptions) -> Reading:
         image = image.reduce(max(image.size) // _LONGEST_SIDE + 1)
     languages = None if options.ocr_languages == AUTO_LANGUAGE else "+".join(options.ocr_languages)
     best, boxes = _recognizer().read(image, dpi, languages)
-    text = lay_out(_words(boxes.lines)) if options.layout else join_broken_words(mark_breaks(best.result.text))
+    text = (
+        lay_out(_words(boxes.lines)) if options.layout else join_broken_words(mark_breaks(best.result.text))
+    )
     return Reading(text, best.confidence, boxes.packed())
 
 

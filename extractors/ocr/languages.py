@@ -1,7 +1,6 @@
 """Tesseract's languages: which are installed, and which of them a page is in."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -10,14 +9,52 @@ from pathlib import Path
 ORIENTATION_DATA = "osd"
 _DATA_FOLDERS = ("share/tesseract-ocr/*/tessdata", "share/tessdata", "share/tesseract/tessdata")
 
-# The languages that a word list tells, by their ISO 639-1 codes.
-CODES = {
-    **{"en": "eng", "fr": "fra", "de": "deu", "es": "spa", "it": "ita", "pt": "por", "nl": "nld"},
-    **{"ca": "cat", "ro": "ron", "sv": "swe", "nb": "nor", "da": "dan", "is": "isl", "fi": "fin"},
-    **{"hu": "hun", "lt": "lit", "lv": "lav", "pl": "pol", "cs": "ces", "sk": "slk", "sl": "slv"},
-    **{"sh": "hrv", "tr": "tur", "id": "ind", "tl": "fil", "vi": "vie", "el": "ell", "ru": "rus"},
-    **{"uk": "ukr", "bg": "bul", "mk": "mkd"},
+# By Tesseract's codes: the name, and the ISO 639-1 code if a word list tells the language.
+_LANGUAGES = {
+    "eng": ("English", "en"),
+    "fra": ("French", "fr"),
+    "deu": ("German", "de"),
+    "spa": ("Spanish", "es"),
+    "ita": ("Italian", "it"),
+    "por": ("Portuguese", "pt"),
+    "nld": ("Dutch", "nl"),
+    "cat": ("Catalan", "ca"),
+    "ron": ("Romanian", "ro"),
+    "swe": ("Swedish", "sv"),
+    "nor": ("Norwegian", "nb"),
+    "dan": ("Danish", "da"),
+    "isl": ("Icelandic", "is"),
+    "fin": ("Finnish", "fi"),
+    "hun": ("Hungarian", "hu"),
+    "lit": ("Lithuanian", "lt"),
+    "lav": ("Latvian", "lv"),
+    "pol": ("Polish", "pl"),
+    "ces": ("Czech", "cs"),
+    "slk": ("Slovak", "sk"),
+    "slv": ("Slovene", "sl"),
+    "hrv": ("Croatian", "sh"),
+    "tur": ("Turkish", "tr"),
+    "ind": ("Indonesian", "id"),
+    "fil": ("Filipino", "tl"),
+    "vie": ("Vietnamese", "vi"),
+    "ell": ("Greek", "el"),
+    "rus": ("Russian", "ru"),
+    "ukr": ("Ukrainian", "uk"),
+    "bul": ("Bulgarian", "bg"),
+    "mkd": ("Macedonian", "mk"),
+    "ara": ("Arabic", None),
+    "hye": ("Armenian", None),
+    "ben": ("Bengali", None),
+    "hin": ("Hindi", None),
+    "frk": ("Fraktur", None),
+    "chi_sim": ("Chinese", None),
+    "kor": ("Korean", None),
+    "heb": ("Hebrew", None),
+    "jpn": ("Japanese", None),
+    "tam": ("Tamil", None),
+    "tha": ("Thai", None),
 }
+CODES = {iso: code for code, (_, iso) in _LANGUAGES.items() if iso}
 # By the names that Tesseract's detector gives to scripts. The commonest language comes first.
 SCRIPTS = {
     "Arabic": ("ara", "fas", "urd"),
@@ -36,17 +73,6 @@ SCRIPTS = {
     "Korean": ("kor",),
     "Tamil": ("tam",),
     "Thai": ("tha",),
-}
-_NAMES = {
-    **{"eng": "English", "fra": "French", "deu": "German", "spa": "Spanish", "ita": "Italian"},
-    **{"por": "Portuguese", "nld": "Dutch", "cat": "Catalan", "ron": "Romanian", "swe": "Swedish"},
-    **{"nor": "Norwegian", "dan": "Danish", "isl": "Icelandic", "fin": "Finnish", "hun": "Hungarian"},
-    **{"lit": "Lithuanian", "lav": "Latvian", "pol": "Polish", "ces": "Czech", "slk": "Slovak"},
-    **{"slv": "Slovene", "hrv": "Croatian", "tur": "Turkish", "ind": "Indonesian", "fil": "Filipino"},
-    **{"vie": "Vietnamese", "ell": "Greek", "rus": "Russian", "ukr": "Ukrainian", "bul": "Bulgarian"},
-    **{"mkd": "Macedonian", "ara": "Arabic", "hye": "Armenian", "ben": "Bengali", "hin": "Hindi"},
-    **{"frk": "Fraktur", "chi_sim": "Chinese", "kor": "Korean", "heb": "Hebrew", "jpn": "Japanese"},
-    **{"tam": "Tamil", "tha": "Thai"},
 }
 
 
@@ -73,7 +99,7 @@ def package_of(code: str) -> str:
 
 def advice_on(code: str) -> str:
     return (
-        f"It seems to have pages in {_NAMES.get(code, code)}, which Tesseract lacks, so their text may be "
+        f"It seems to have pages in {_LANGUAGES[code][0]}, which Tesseract lacks, so their text may be "
         f"wrong. Install the language (Debian: {package_of(code)}), and read them again."
     )
 
@@ -87,6 +113,8 @@ def _find_data(chosen: str | None) -> Path | None:
     if chosen:
         folders = [Path(chosen), Path(chosen, "tessdata")]
     else:
+        import shutil
+
         program = shutil.which("tesseract")
         roots: list[str | Path] = [
             *([Path(program).parent.parent] if program else []),

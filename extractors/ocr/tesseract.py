@@ -27,12 +27,15 @@ class Orientation(NamedTuple):
     script: str | None = None
 
 
-def read(image: "Image", dpi: float, languages: str, *, as_one_block: bool = False) -> Recognition:
+def read(image: "Image", dpi: float, languages: str, block: tuple[int, int] | None = None) -> Recognition:
+    """`block` gives the left and right of a page that is to be read straight across, as one block."""
     from tesserocr import PSM
 
     engine = _engine(languages)
-    engine.SetPageSegMode(PSM.SINGLE_BLOCK if as_one_block else PSM.AUTO)
+    engine.SetPageSegMode(PSM.SINGLE_BLOCK if block else PSM.AUTO)
     _show(engine, image, dpi)
+    if block:
+        engine.SetRectangle(block[0], 0, block[1] - block[0], image.height)
     text = engine.GetUTF8Text().strip()
     found = Recognition(text, engine.MeanTextConf() / 100, list(_lines(engine))) if text else None
     engine.Clear()

@@ -1,6 +1,6 @@
 """Builds small PDFs with no library. The same arguments give the same bytes."""
 
-from collections.abc import Sequence
+from extractors.formats.pdf.writing import assemble, stream
 
 _MARGIN = 72
 _WIDTH, _HEIGHT = 612, 792
@@ -24,21 +24,6 @@ def build_pdf(pages: list[str], *, title: str | None = None) -> bytes:
         )
         objects.append(stream(_typeset(text.splitlines())))
     return assemble(objects)
-
-
-def stream(data: bytes, entries: bytes = b"") -> bytes:
-    return b"<< /Length %d %s>>\nstream\n%s\nendstream" % (len(data), entries, data)
-
-
-def assemble(objects: Sequence[bytes]) -> bytes:
-    """A PDF of these objects, numbered from 1. The first is the catalog, the second the document's Info."""
-    body = bytearray(b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n")
-    table = b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
-    for number, content in enumerate(objects, 1):
-        table += b"%010d 00000 n \n" % len(body)
-        body += b"%d 0 obj\n%s\nendobj\n" % (number, content)
-    trailer = b"trailer\n<< /Size %d /Root 1 0 R /Info 2 0 R >>\n" % (len(objects) + 1)
-    return bytes(body) + table + trailer + b"startxref\n%d\n%%%%EOF\n" % len(body)
 
 
 def _typeset(lines: list[str]) -> bytes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from harvester.demo.pdf import assemble, stream
+from extractors.formats.pdf.writing import assemble, stream
 
 NOTES = "\n----\n"
 

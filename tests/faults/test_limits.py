@@ -10,9 +10,10 @@ from dataclasses import fields
 import pytest
 from PIL import Image
 
+from extractors.formats.pdf.writing import assemble
 from extractors.options import GIB, MIB, Limits
 from harvester.config import SETTINGS
-from harvester.demo.pdf import assemble, build_pdf
+from harvester.demo.pdf import build_pdf
 from tests.support import ROOT, environment, json_lines, zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")

@@ -1,8 +1,11 @@
 """An open PDF."""
 
+import mmap
 import os
+import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from extractors.errors import ExtractionError, UnsupportedError
@@ -15,6 +18,8 @@ __all__ = ["LINE_END_HYPHEN", "DamagedPageError", "Pdf", "TextPage", "open_pdf"]
 
 # Pages share their fonts, so it is cheaper to mend many at once.
 _PAGES_MENDED_TOGETHER = 64
+# The dictionary of a stream is never compressed.
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
 
 
 class DamagedPageError(ExtractionError):
@@ -29,8 +34,15 @@ class Pdf:
         if not self.handle:
             raise _refusal(raw.FPDF_GetLastError())
         self.page_count: int = raw.FPDF_GetPageCount(self.handle)
+        self._path = path
         self._fonts = FontCheck(self.handle)
         self._mended: list[_MendedPages] = []
+
+    @cached_property
+    def has_pictures(self) -> bool:
+        """One search of the file spares most documents the search of every page."""
+        with self._path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return bool(_PICTURE.search(data))
 
     def label(self, number: int) -> str | None:
         """The printed page number, where the file states it."""

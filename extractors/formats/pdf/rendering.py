@@ -8,10 +8,14 @@ from PIL import Image
 
 from extractors.formats.pdf.annotations import Annotations
 from extractors.formats.pdf.document import Pdf
-from extractors.formats.pdf.objects import drawn_on
+from extractors.formats.pdf.objects import Point, drawn_on
+from extractors.formats.pdf.page import Box
 from extractors.formats.pdf.pdfium import Handle, raw
 
 _POINTS_PER_INCH = 72
+_MOST_PIXELS_OF_A_GLANCE = 4_000_000
+# PDFium maps to whole pixels, so the picture is given a great many.
+_GRID = 100_000
 _WHITE = 0xFFFFFFFF
 
 
@@ -21,9 +25,7 @@ def render_for_ocr(
     """In grey, without annotations, whose text is read apart; and the resolution that it could have."""
     with pdf.page(number) as page:
         if not with_text:
-            for drawn in drawn_on(page):
-                if drawn.kind == raw.FPDF_PAGEOBJ_TEXT:
-                    raw.FPDFPageObj_SetIsActive(drawn.handle, False)
+            _hide_text(page)
         scale = _fitting(page, dpi / _POINTS_PER_INCH, most_pixels)
         return _render(page, scale, None), scale * _POINTS_PER_INCH
 
@@ -32,6 +34,46 @@ def render_for_display(pdf: Pdf, number: int, width: int, most_pixels: int) -> I
     with closing(Annotations(pdf)) as annotations, pdf.page(number) as page:
         scale = _fitting(page, width / raw.FPDF_GetPageWidthF(page), most_pixels)
         return _render(page, scale, annotations.form)
+
+
+def render_regions(page: Handle, boxes: list[Box], dpi: int) -> list[Image.Image]:
+    """In grey, and without the page's text."""
+    _hide_text(page)
+    image = _render(page, _fitting(page, dpi / _POINTS_PER_INCH, _MOST_PIXELS_OF_A_GLANCE), None)
+    return [image.crop(_region(page, box, image)) for box in boxes]
+
+
+def render_only(page: Handle, boxes: list[Box], dpi: int, most_pixels: int) -> tuple[Image.Image, float]:
+    """As `render_for_ocr` without text, and blank outside the boxes."""
+    _hide_text(page)
+    scale = _fitting(page, dpi / _POINTS_PER_INCH, most_pixels)
+    whole = _render(page, scale, None)
+    image = Image.new("L", whole.size, "white")
+    for region in (_region(page, box, whole) for box in boxes):
+        image.paste(whole.crop(region), region)
+    return image, scale * _POINTS_PER_INCH
+
+
+def corners_of(page: Handle, box: Box) -> list[Point]:
+    """As shares of the sides of the page's picture, from its top left corner."""
+    x, y = ctypes.c_int(), ctypes.c_int()
+    corners = []
+    for point in (box.left, box.top), (box.right, box.top), (box.right, box.bottom), (box.left, box.bottom):
+        raw.FPDF_PageToDevice(page, 0, 0, _GRID, _GRID, 0, *point, x, y)
+        corners.append((x.value / _GRID, y.value / _GRID))
+    return corners
+
+
+def _region(page: Handle, box: Box, image: Image.Image) -> tuple[int, int, int, int]:
+    xs, ys = ([min(max(share, 0), 1) for share in axis] for axis in zip(*corners_of(page, box), strict=True))
+    left, top = int(min(xs) * image.width), int(min(ys) * image.height)
+    return left, top, int(max(xs) * image.width) + 1, int(max(ys) * image.height) + 1
+
+
+def _hide_text(page: Handle) -> None:
+    for drawn in drawn_on(page):
+        if drawn.kind == raw.FPDF_PAGEOBJ_TEXT:
+            raw.FPDFPageObj_SetIsActive(drawn.handle, False)
 
 
 def _fitting(page: Handle, scale: float, most_pixels: int) -> float:

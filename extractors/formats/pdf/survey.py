@@ -34,6 +34,10 @@ class Survey(NamedTuple):
     # The page's own text is sound, and OCR is wanted for what is drawn beside it.
     is_partial: bool = False
 
+    @property
+    def is_typeset(self) -> bool:
+        return self.origin == "text" and not self.wants_ocr
+
 
 def survey(page: TextPage, text: str) -> Survey:
     long = len(text) >= _LONGEST_STAMP
@@ -47,6 +51,16 @@ def survey(page: TextPage, text: str) -> Survey:
         return Survey("text", True)
     partial = not long and _shows_more(text, cover, objects)
     return Survey("text", partial, partial)
+
+
+def is_scanned(page: TextPage) -> bool:
+    objects = list(drawn_on(page.page))
+    cover, covers_text = _image_cover(page.bounds, objects)
+    if cover >= _PICTURE_COVER and _is_mostly_invisible(objects):
+        return True
+    # A few words on a picture are a stamp; but on a wide page they are a slide.
+    most = _LONGEST_STAMP if page.bounds.width < page.bounds.height else _FEWEST_LETTERS
+    return cover >= _SCAN_COVER and (covers_text or len(page.chars) < most)
 
 
 def _is_poor(layer: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cache
 
 import pypdfium2
 
-from harvester.demo.pdf import assemble, stream
+from extractors.formats.pdf.writing import assemble, stream
 
 WIDTH, HEIGHT = 400, 240
 PROSE = (

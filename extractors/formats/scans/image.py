@@ -1,12 +1,13 @@
-"""PNG, JPEG and TIFF, as a paged format. Each picture of a TIFF is a page."""
+"""Pictures, as a paged format. Each picture of a TIFF is a page."""
 
 import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import IFD, Base
@@ -20,16 +21,19 @@ from extractors.options import Limits, ReadOptions
 # Limits.max_pixels takes the place of Pillow's own limit.
 Image.MAX_IMAGE_PIXELS = None
 
-_FORMATS = ("JPEG", "PNG", "TIFF")
+_FORMATS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF", "BMP")
 # Tesseract wants letters some 20 pixels high, which those of a screenshot are not.
 _SMALL_PICTURE = 1_000_000
 _LOWEST_TRUE_DPI = 100
+# A large page at this resolution reads as well at half of it, and faster.
+_FINE_DPI = 590
+_LARGE_PICTURE = 10_000_000
 
 
 def outline(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
-    with _opened(file) as image:
+    with opened(file) as image:
         if not options.metadata_only:
-            _check_size(image, options.limits)
+            check_size(image, options.limits)
         size = {"width": image.width, "height": image.height}
         # A PNG's EXIF may follow its pixels, and Pillow would decode them all to look for it.
         exif = Image.Exif() if image.format == "PNG" and "exif" not in image.info else image.getexif()
@@ -41,8 +45,7 @@ def outline(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Conte
             "created": _time(exif.get_ifd(IFD.Exif).get(Base.DateTimeOriginal)),
             "modified": _time(exif.get(Base.DateTime)),
         }
-        # The further frames of a PNG or JPEG are an animation or previews.
-        content = make_outline(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1, facts)
+        content = make_outline(count_pages(image), facts)
     content.metadata |= size
     return content
 
@@ -52,11 +55,18 @@ def read_pages(file: Path, numbers: Sequence[int], options: ReadOptions) -> tupl
 
 
 def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
+    return ocr_picture(file, page.number, page, options)
+
+
+def ocr_picture(file: Path | BinaryIO, number: int, page: Page, options: ReadOptions) -> Page:
+    """`number` counts within `file`, which may be one of several that hold the document's pages."""
     if not engine.can_read(options):
         return page
-    image, dpi = _picture(file, page.number, "L", options.limits)
+    image, dpi = _picture(file, number, "L", options.limits)
     pixels = image.width * image.height
     scale = 2 if pixels < _SMALL_PICTURE else min(math.sqrt(engine.MOST_PIXELS / pixels), 1)
+    if dpi >= _FINE_DPI and pixels >= _LARGE_PICTURE:
+        scale = min(scale, 0.5)
     reading = engine.recognize(
         _scaled(image, scale), dpi * scale if dpi >= _LOWEST_TRUE_DPI else engine.DPI, options
     )
@@ -65,36 +75,42 @@ def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
     return replace(page, text=reading.text, method="ocr", boxes=reading.boxes)
 
 
-def render_page(file: Path, number: int, width: int, limits: Limits) -> Image.Image:
+def render_page(file: Path | BinaryIO, number: int, width: int, limits: Limits) -> Image.Image:
     image, _ = _picture(file, number, "RGB", limits)
     largest = math.sqrt(min(limits.max_pixels, engine.MOST_PIXELS) / (image.width * image.height))
     return _scaled(image, min(width / image.width, largest))
 
 
+def count_pages(image: Image.Image) -> int:
+    """The further frames of any format but TIFF are an animation or previews."""
+    return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+
+
 @contextmanager
-def _opened(file: Path) -> Iterator[Image.Image]:
-    with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+def opened(file: Path | BinaryIO) -> Iterator[Image.Image]:
+    source = file.open("rb") if isinstance(file, Path) else nullcontext(file)
+    with source as stream, warnings.catch_warnings(action="ignore"):
         try:
             yield Image.open(stream, formats=_FORMATS)
         except (UnidentifiedImageError, OSError, SyntaxError, EOFError) as error:
             raise ExtractionError("The picture is damaged or cut off. Get another copy.") from error
 
 
-def _picture(file: Path, number: int, mode: str, limits: Limits) -> tuple[Image.Image, float]:
+def _picture(file: Path | BinaryIO, number: int, mode: str, limits: Limits) -> tuple[Image.Image, float]:
     """A page the right way up, on white, with square pixels; and the resolution that it claims."""
-    with _opened(file) as image:
+    with opened(file) as image:
         image.seek(number - 1)
-        _check_size(image, limits)
+        check_size(image, limits)
         across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
         ImageOps.exif_transpose(image, in_place=True)
-        image = _flattened(image, mode)
+        image = flattened(image, mode)
     # A fax has half as many lines to the inch as it has dots along them.
     if down > 0 and 1.5 < across / down < 4:
         image = image.resize((image.width, round(image.height * across / down)))
     return image, across
 
 
-def _flattened(image: Image.Image, mode: str) -> Image.Image:
+def flattened(image: Image.Image, mode: str) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Conversion would clip deep samples to white instead of scaling them.
         image = image.convert("F")
@@ -108,7 +124,7 @@ def _flattened(image: Image.Image, mode: str) -> Image.Image:
     return paper
 
 
-def _check_size(image: Image.Image, limits: Limits) -> None:
+def check_size(image: Image.Image, limits: Limits) -> None:
     if image.width * image.height > limits.max_pixels:
         raise LimitError(
             f"The picture has {image.width:,} by {image.height:,} pixels. "

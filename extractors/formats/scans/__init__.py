@@ -1,0 +1,1 @@
+"""Pictures of pages, and the files in which libraries ship their OCR."""
