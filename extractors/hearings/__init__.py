@@ -1,0 +1,1 @@
+"""Transcripts of congressional hearings, split into the turns of their speakers."""

@@ -1,0 +1,40 @@
+"""Tells speech from inserted papers by the length of their lines: smaller type has more letters to a line."""
+
+from itertools import islice, pairwise
+
+from extractors.hearings.lines import PARAGRAPH_INDENT, Line
+from extractors.hearings.paragraphs import Paragraph
+
+_SAMPLE = 150
+_FEWEST_LINES = 10
+# Lines that differ more than this were not set to one measure.
+_MOST_RAGGED = 1.2
+# A line of small type holds at least this many times the letters of a line of speech.
+_SMALL_MEASURE = 1.11
+
+
+def mark_small_type(sitting: list[Paragraph]) -> None:
+    """The measure of speech is taken from a sitting's first turns."""
+    full = (line for each in sitting if each.label for line in each.lines[:-1])
+    widths = sorted(map(_width, islice(full, _SAMPLE)))
+    if len(widths) < _FEWEST_LINES:
+        return
+    measure = widths[len(widths) * 19 // 20]
+    if measure > _MOST_RAGGED * widths[len(widths) // 2]:
+        return
+    for paragraph in sitting:
+        if paragraph.form == "text" and paragraph.lines[0].indent <= PARAGRAPH_INDENT + 1:
+            paragraph.is_small = _is_small(paragraph.lines, measure)
+
+
+def _is_small(lines: list[Line], measure: int) -> bool | None:
+    wide = sum(_width(line) > measure + 1 for line in lines)
+    if wide:
+        return True if 2 * wide >= len(lines) - 1 else None
+    # Small type would have had room for the next word.
+    with_next_word = (_width(line) + 1 + len(after.text.split()[0]) for line, after in pairwise(lines))
+    return False if any(width <= _SMALL_MEASURE * measure for width in with_next_word) else None
+
+
+def _width(line: Line) -> int:
+    return line.indent + len(line.text)
