@@ -16,9 +16,9 @@ _STATES = (
     "|Puerto Rico|Guam|American Samoa|Virgin Islands|Northern Mariana Islands"
 )
 # The left column of a roster may run into the right one, as in a PDF's text.
-_BETWEEN_COLUMNS = re.compile(rf" {{2,}}|\t|(?:(?<=[a-z]{{3}})|(?<=Ohio)) (?=[A-Z][A-Z.])")
+_END_OF_COLUMN = re.compile(rf"(?i)(, (?:{_STATES})) (?=.+,)")
 _SEAT = re.compile(r"(?P<name>[^,]+)(?:, ?(?i:Jr|Sr|II|III|IV|M\.D)\.?)?(?:,|$) ?(?:of )?(?P<rest>.*)")
-_STATE = re.compile(_STATES)
+_STATE = re.compile(rf"(?i)\b(?:{_STATES})\b")
 _STAFF = re.compile(r"Staff|Counsel|Clerk|Parliamentarian")
 _INVERTED = re.compile(r"([^\W\d][\w'’ -]+?)(?:,? (?:Jr|Sr|III?)\.?)?, ([^,]+?)(?:,|\.{3}|:|$)")
 _CONTENTS = re.compile(r"^\s*C ?O ?N ?T ?E ?N ?T ?S\s*$", re.M)
@@ -40,7 +40,7 @@ class Directory(NamedTuple):
 def read_directory(front: list[str], headings: Iterable[str]) -> Directory:
     """`front` is the lines before the first sitting."""
     roster, contents = [*_CONTENTS.split("\n".join(front), 1), ""][:2]
-    cells = [cell for line in roster.split("\n") for cell in _BETWEEN_COLUMNS.split(line.strip())]
+    cells = re.split(r" *[\n\t] *| {2,}", _END_OF_COLUMN.sub(r"\1\t", roster))
     seats = [(seat, name) for cell in cells if (seat := _SEAT.match(cell)) and (name := name_in(seat["name"]))]
     members = [Entry(name, seat["rest"]) for seat, name in seats if _is_member(seat)]
     staff = [Entry(name, seat["rest"]) for seat, name in seats if _STAFF.search(seat["rest"])]
@@ -56,7 +56,7 @@ def named_in(heading: str) -> list[Entry]:
 
 def state_in(text: str) -> str | None:
     """The last that it names."""
-    return next(reversed(_STATE.findall(text)), None)
+    return next(reversed(_STATE.findall(text.lower())), None)
 
 
 def _is_member(seat: re.Match[str]) -> bool:

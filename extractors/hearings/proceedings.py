@@ -1,7 +1,7 @@
 """Follows a sitting paragraph by paragraph, and tells what was said from what was only printed."""
 
 import re
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Literal
 
 from extractors.hearings.model import Sitting, Span, Turn
@@ -70,8 +70,9 @@ class Proceedings:
                 self._begin(Turn(kind="prepared statement", heading=text))
         elif QUESTIONS.match(text):
             following = self._next_text(index)
-            # In speech it may be a topic, such as "questions for the record".
-            if self._matter != "speech" or re.search("(?i)submitted|written", text) or _is_small(following):
+            # It may only be the topic of what is said next, as ADDITIONAL COMMITTEE QUESTIONS is.
+            is_attributed = re.search(r"(?i)submitted|written|\b(?:Senator|Mrs?\.|Ms\.|Dr\.|Hon\.) ", text)
+            if is_attributed or self._is_adjourned or (following and following.is_small):
                 self._insert("questions")
         elif _APPENDIX.match(text) and text.isupper() and (self._is_adjourned or self._matter == "speech"):
             self._insert("insertion")
@@ -150,11 +151,7 @@ class Proceedings:
 
     def _next_text(self, index: int) -> Paragraph | None:
         ahead = (each for each in self._paragraphs[index : index + _LOOK_AHEAD] if each.form == "text")
-        return next(islice(ahead, 1), None)
-
-
-def _is_small(paragraph: Paragraph | None) -> bool:
-    return bool(paragraph and paragraph.is_small)
+        return next(ahead, None)
 
 
 def _is_unlabelled_text(paragraph: Paragraph) -> bool:

@@ -58,18 +58,20 @@ class Speakers:
     def _announced(self, turn: Turn, sitting: Sitting) -> Person | None:
         """Whoever the heading before a turn names, if the label agrees."""
         label = self._label(turn)
-        named = (each for each in named_in(turn.heading or "") if has_surname(each.name, label.name, loosely=True))
-        entry = next(named, None)
+        named = named_in(turn.heading or "")
+        entry = next(iter(_with_surname(named, label.name) or _with_surname(named, label.name, loosely=True)), None)
         if entry is None:
             return None
-        seats = [each for each in self._directory.members if has_surname(each.name, label.name)]
+        seats = _with_surname(self._directory.members, label.name)
         is_honorable = re.match(r"(?i)(?:the )?hon", entry.about) and "," not in entry.about
         is_member = (
             self._is_member(entry)
             or (turn.heading or "").startswith("OPENING") and self._is_present(label, sitting)
             or bool(seats and is_honorable)
         )
-        return Person(entry.name, "member" if is_member else "witness")
+        # A heading's capitals do not show how DeGette is spelt.
+        name = entry.name if label.name[-1].isupper() else entry.name.replace(label.name.title(), label.name)
+        return Person(name, "member" if is_member else "witness")
 
     def _look_up(self, label: Label, sitting: Sitting, calls: list[str]) -> Person:
         if not label.name:
@@ -81,15 +83,15 @@ class Speakers:
         may_sit = bool(_PLAIN_TITLE.fullmatch(label.title)) and (not self._is_senate or "hair" in label.title)
         if _MEMBERS_TITLE.match(label.title) or label.state or (may_sit and (is_present or (seats and not witnesses))):
             others = [each for each in listed if each not in witnesses]
-            return Person(self._member_name(label, seats or others or listed, sitting, calls), "member")
+            near = _with_surname(self._directory.members, label.name, loosely=True) if is_present else []
+            return Person(self._member_name(label, seats or others or listed or near, sitting, calls), "member")
         if listed:
             entry = (witnesses or listed)[0]
             return Person(entry.name, "witness" if witnesses else "member")
         if staff := _with_surname([*self._directory.staff, *_staff_present(sitting)], label.name):
             return Person(staff[0].name, "other")
-        near = (each for each in self._directory.listed if has_surname(each.name, label.name, loosely=True))
-        if misspelt := next(near, None):
-            return Person(misspelt.name, "member" if self._is_member(misspelt) else "witness")
+        if near := _with_surname(self._directory.listed, label.name, loosely=True):
+            return Person(near[0].name, "member" if self._is_member(near[0]) else "witness")
         role: Role | None = "witness" if self._directory.members or not may_sit else None
         if may_sit and any(_CALLED_AS_MEMBER.search(call) and label.name.lower() in call.lower() for call in calls):
             role = "member"
@@ -173,8 +175,8 @@ def _staff_present(sitting: Sitting) -> list[Entry]:
     return [entry for each in lists for entry in named_in(each)]
 
 
-def _with_surname(entries: Iterable[Entry], surname: str) -> list[Entry]:
-    return [each for each in entries if has_surname(each.name, surname)]
+def _with_surname(entries: Iterable[Entry], surname: str, *, loosely: bool = False) -> list[Entry]:
+    return [each for each in entries if has_surname(each.name, surname, loosely=loosely)]
 
 
 def _is_among(name: str, entries: Iterable[Entry]) -> bool:

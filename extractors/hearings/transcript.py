@@ -46,7 +46,7 @@ def split_turns(pages: Sequence[Page], positions: Positions | None) -> list[Turn
         mark_small_type(paragraphs[start:end])
         sittings.append(Proceedings(paragraphs[start:end]).read())
     turns = [turn for sitting in sittings for turn in sitting.turns]
-    if len({turn.speaker for turn in turns if turn.kind == "speech"}) < 1:
+    if not any(turn.kind == "speech" for turn in turns):
         return []
     first = paragraphs[starts[0]].lines[0].span
     front = [line.text for line in lines if line.span < first]
