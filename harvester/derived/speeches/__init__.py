@@ -1,0 +1,1 @@
+"""Hearings by speaker: the turns of every transcript in the archive."""
