@@ -59,6 +59,36 @@ class Mods:
     parts: tuple[Description, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class CatalogueFacts:
+    """What only a library's catalogue wants to know of a package."""
+
+    # That of GPO's own catalogue record.
+    number: str | None = None
+    jacket: str | None = None
+    publisher: str | None = None
+    # As MARC's code, such as eng.
+    language: str | None = None
+    pages: int | None = None
+    # Each address with its label.
+    links: tuple[tuple[str | None, str], ...] = ()
+
+
+def read_catalogue_facts(data: bytes) -> CatalogueFacts:
+    root = [parse_xml(data)]
+    pages = re.search(r"(\d{1,6}) p", _first(root, "m:physicalDescription/m:extent") or "")
+    addresses = _find(root, "m:location/m:url | m:relatedItem[@type='constituent']/m:location/m:url")
+    labels = {text_of(each): each.get("displayLabel") for each in addresses}
+    return CatalogueFacts(
+        number=_first(root, "m:identifier[@type='ILS system id']"),
+        jacket=_first(root, "m:extension/m:jacketId"),
+        publisher=_first(root, "m:originInfo/m:publisher"),
+        language=_first(root, "m:language/m:languageTerm[@type='code']"),
+        pages=int(pages[1]) if pages else None,
+        links=tuple((label, address) for address, label in labels.items()),
+    )
+
+
 def read_mods(data: bytes) -> Mods:
     root = parse_xml(data)
     if root.tag != f"{{{_NAMESPACE}}}mods":

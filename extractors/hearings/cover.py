@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from extractors.text.dates import parse_date
 
 _LENGTH = 6000
-_CHAMBER = r"(?:U\.S\. )?HOUSE OF REPRESENTATIVES|UNITED STATES SENATE|U\.S\. SENATE|CONGRESS OF THE UNITED STATES"
+_CHAMBER = (
+    r"(?:U\.S\. )?HOUSE OF REPRESENTATIVES|UNITED STATES SENATE|U\.S\. SENATE|CONGRESS OF THE UNITED STATES"
+)
 _BEFORE = re.compile(
     r"\b(?P<form>(?:(?:JOINT|FIELD|OVERSIGHT|LEGISLATIVE|SPECIAL) )*(?:HEARINGS?|MARKUP|ROUNDTABLE|BRIEFING))"
     rf" (?i:before) (?P<bodies>.{{5,400}}?),? (?P<chamber>{_CHAMBER})"
@@ -16,8 +18,12 @@ _COMMITTEE = re.compile(
     r"(?<!Sub)(?:(?:Permanent |Select |Special |Joint )*Committee (?:on|to) |Joint \w+ Committee).*?"
     r"(?= (?:and|Joint with|Meeting Jointly with) the (?:Sub)?[Cc]ommittee|$)"
 )
-_SUBCOMMITTEE = re.compile(r"Subcommittee on .*?(?= (?:of|and|Joint with) the (?:\w+ )?(?:Sub)?[Cc]ommittee|$)")
-_CONGRESS = re.compile(r"\[\w+ (?:Hearing|Report),? (\d{2,3})\b|\b(?:Serial No\.|(?i:S\. Hrg\.)) (\d{2,3})[-–]")
+_SUBCOMMITTEE = re.compile(
+    r"Subcommittee on .*?(?= (?:of|and|Joint with) the (?:\w+ )?(?:Sub)?[Cc]ommittee|$)"
+)
+_CONGRESS = re.compile(
+    r"\[\w+ (?:Hearing|Report),? (\d{2,3})\b|\b(?:Serial No\.|(?i:S\. Hrg\.)) (\d{2,3})[-–]"
+)
 _DAY = re.compile(r"(?i)\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d{1,2}, \d{4}")
 _SERIAL = re.compile(r"(?i:Serial) (?:No\.|NO\.|Number) ?([\w.:]*\d\w*(?:[-–]\w+)+)")
 _SENATE_HEARING = re.compile(r"(?i)(?:S\. ?Hrg\.|\[Senate Hearing) (\d+)[-–](\d+)")

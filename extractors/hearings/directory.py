@@ -41,7 +41,9 @@ def read_directory(front: list[str], headings: Iterable[str]) -> Directory:
     """`front` is the lines before the first sitting."""
     roster, contents = [*_CONTENTS.split("\n".join(front), 1), ""][:2]
     cells = re.split(r" *[\n\t] *| {2,}", _END_OF_COLUMN.sub(r"\1\t", roster))
-    seats = [(seat, name) for cell in cells if (seat := _SEAT.match(cell)) and (name := name_in(seat["name"]))]
+    seats = [
+        (seat, name) for cell in cells if (seat := _SEAT.match(cell)) and (name := name_in(seat["name"]))
+    ]
     members = [Entry(name, seat["rest"]) for seat, name in seats if _is_member(seat)]
     staff = [Entry(name, seat["rest"]) for seat, name in seats if _STAFF.search(seat["rest"])]
     listed = [entry for heading in headings for entry in named_in(heading)]

@@ -12,8 +12,8 @@ _PARTICLE = r"(?:de|del|la|van|von|der|den|di|da|du|St\.|ST\.|[A-Z]\.)"
 _NAME = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}?"
 _STATE = rf"(?: (?:of|OF) (?P<state>(?:the )?{_WORD}(?: (?:of )?{_WORD}){{0,2}}))?"
 _OFFICE = (
-    r"(?i:The (?:Acting |Vice )?(?:Chair(?:man|woman|person)?|Co-?chair(?:man)?|Clerk|Counsel|Witness|Reporter"
-    r"|Interpreter|Translator)|(?:A |The )?Voices?|Audience Member|Protest[eo]r|Unidentified Speaker)"
+    r"(?i:The (?:Acting |Vice )?(?:Chair(?:man|woman|person)?|Co-?chair(?:man)?|Clerk|Counsel|Witness"
+    r"|Reporter|Interpreter|Translator)|(?:A |The )?Voices?|Audience Member|Protest[eo]r|Unidentified Speaker)"
 )
 _ASIDE = r" ?[\[(][^\])]{1,60}[\])]"
 # A label alone is the chair calling on someone, so more must follow.
@@ -22,7 +22,9 @@ _OF_OFFICE = re.compile(rf"(?P<label>{_OFFICE}){_END}")
 _TITLED = re.compile(rf"(?P<label>(?P<title>(?:{TITLE} ){{1,3}})(?P<name>{_NAME}){_STATE}){_END}")
 _ANY_TITLE = re.compile(rf"(?P<label>(?P<title>(?:[A-Z][a-z]+ ){{1,2}})(?P<name>{_WORD}){_STATE}){_END}")
 # "Mr. Chairman." addresses someone.
-_ADDRESS = re.compile(r"(?i:(?:Vice )?Chair(?:man|woman)?|Secretary|President|Speaker|Ambassador|Ranking Member)")
+_ADDRESS = re.compile(
+    r"(?i:(?:Vice )?Chair(?:man|woman)?|Secretary|President|Speaker|Ambassador|Ranking Member)"
+)
 
 
 class Label(NamedTuple):

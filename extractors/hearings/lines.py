@@ -96,7 +96,10 @@ def _set_indents(by_page: list[list[Line]]) -> None:
             if line.left is not None:
                 line.left -= usual if margin is None else margin
     of_labels = Counter(
-        round(line.left) for lines in by_page for line in lines if line.left is not None and read_label(line.text)
+        round(line.left)
+        for lines in by_page
+        for line in lines
+        if line.left is not None and read_label(line.text)
     )
     unit = max(of_labels, key=of_labels.__getitem__, default=0)
     last = ""

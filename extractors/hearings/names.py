@@ -16,10 +16,10 @@ _LONG_TITLES = (
 _RANKS = r"(?:lt|maj|b|brig)\.?gen\.?|[lmb]t?g|[rv]adm|rdml|ltcol|ltc|cdr"
 TITLE = rf"(?:(?:{_SHORT_TITLES}|{_SHORT_TITLES.upper()})\.?|{_LONG_TITLES}|{_LONG_TITLES.upper()})"
 
-_BEFORE = re.compile(
-    rf"(?i:(?:the|and|accompanied by|hon\.?|honorable|u\.s\.|state|{_RANKS}|{TITLE}) +)+"
+_BEFORE = re.compile(rf"(?i:(?:the|and|accompanied by|hon\.?|honorable|u\.s\.|state|{_RANKS}|{TITLE}) +)+")
+_AFTER = re.compile(
+    r"(?i:,? (?:Jr|Sr|II|III|IV|M\.D|Ph\.D|Esq)\b.*| (?:U\.S\.|of|from|on behalf|before|to|for) .*)"
 )
-_AFTER = re.compile(r"(?i:,? (?:Jr|Sr|II|III|IV|M\.D|Ph\.D|Esq)\b.*| (?:U\.S\.|of|from|on behalf|before|to|for) .*)")
 _NICKNAME = re.compile(r" ?(?:\([^)]*\)|\[[^\]]*\]|``[^']*''|[“\"‘][^”\"]*[”\"’]|\\\d+\\|\*)")
 _NAME = re.compile(r"(?:(?:[A-ZÀ-Þ][\w.'’\ufffd-]*|de|del|la|van|von|der) ){1,4}[^\W\d][\w'’\ufffd-]+")
 _LEAST_LIKENESS = 0.85

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from extractors.hearings.labels import Label, read_label
@@ -151,7 +152,7 @@ def _is_long_rule(line: Line) -> bool:
 
 def _joined(lines: list[Line]) -> str:
     parts = [lines[0].text]
-    for last, line in zip(lines, lines[1:], strict=False):
+    for last, line in pairwise(lines):
         is_broken = last.text.endswith(("-", "—")) and not last.text.endswith(" -")
         # A PDF's words are whole within a page, but one may be broken between two.
         if is_broken and last.span.page != line.span.page and re.search(r"[a-z]-$", last.text):

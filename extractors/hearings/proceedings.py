@@ -14,6 +14,7 @@ _APPENDIX = re.compile(r"A ?P ?P ?E ?N ?D ?I ?X|I ?N ?D ?E ?X$|.*\bSUBMI\w+ FOR 
 _WRITTEN_QUESTION = re.compile(r"(?:Question(?: \d+)?[.:]|Q\.\d+\.) ")
 _AUTHOR = re.compile(r"\bstatement (?:of|by|from) (.+?),? (?:follows|is as follows)", re.I)
 _LOOK_AHEAD = 50
+_EXCHANGE = 12
 _LONG_RULE = 40
 
 Matter = Literal["speech", "insertion", "questions"]
@@ -47,7 +48,9 @@ class Proceedings:
     def _text(self, paragraph: Paragraph, index: int) -> None:
         if paragraph.label and self._is_spoken(index):
             self._matter, self._is_adjourned = "speech", False
-            self._speech = self._begin(Turn(kind="speech", speaker=paragraph.label.text, heading=self._heading))
+            self._speech = self._begin(
+                Turn(kind="speech", speaker=paragraph.label.text, heading=self._heading)
+            )
             _add(self._speech, paragraph, paragraph.label.end)
         elif not self._speech and (index == 0 or _PRESENT.match(paragraph.text)):
             self._sitting.opening += f"{paragraph.text}\n"
@@ -93,7 +96,12 @@ class Proceedings:
 
     def _rule(self, paragraph: Paragraph) -> None:
         """A short rule parts two inserted papers. Long ones belong to tables."""
-        if self._matter != "speech" and len(paragraph.text) < _LONG_RULE and self._open and self._open.paragraphs:
+        if (
+            self._matter != "speech"
+            and len(paragraph.text) < _LONG_RULE
+            and self._open
+            and self._open.paragraphs
+        ):
             self._open = None
 
     def _begin(self, turn: Turn) -> Turn:
@@ -112,7 +120,7 @@ class Proceedings:
         is_small = self._paragraphs[index].is_small
         if is_small is None:
             is_small = self._size_from(index)
-        if is_small:
+        if is_small and not self._is_dialogue(index):
             return False
         if before.text == self._heading and before.text.isupper():
             return True
@@ -122,12 +130,26 @@ class Proceedings:
             return before.form in ("note", "picture") or (self._has_small_type and is_small is False)
         return True
 
+    def _is_dialogue(self, index: int) -> bool:
+        """A long exchange among those present is speech, even if its lines have grown longer."""
+        if self._matter == "questions" or self._is_adjourned:
+            return False
+        ahead = self._paragraphs[index : index + _LOOK_AHEAD]
+        turns = [each for each in ahead if each.label]
+        if not turns or any(each.is_small is False for each in turns):
+            return False
+        spoken = {turn.speaker for turn in self._sitting.turns}
+        known = [each for each in turns if each.label and each.label.text in spoken]
+        return len(known) >= _EXCHANGE and any(len(each.lines) == 1 for each in known)
+
     def _is_prepared(self, heading: str, index: int) -> bool:
         following = self._next_text(index)
         if self._matter != "speech" or not heading.isupper():
             return True
-        return following is not None and not following.label and (
-            bool(following.is_small) or heading.startswith("PREPARED") and following.is_small is None
+        return (
+            following is not None
+            and not following.label
+            and (bool(following.is_small) or (heading.startswith("PREPARED") and following.is_small is None))
         )
 
     def _resumes(self, index: int) -> bool:
@@ -160,7 +182,9 @@ def _is_unlabelled_text(paragraph: Paragraph) -> bool:
 
 def _fills_its_lines(paragraph: Paragraph) -> bool:
     """An address or a signature does not."""
-    return paragraph.lines[0].indent <= 5 and all(len(line.text) > _LONG_RULE for line in paragraph.lines[:-1])
+    return paragraph.lines[0].indent <= 5 and all(
+        len(line.text) > _LONG_RULE for line in paragraph.lines[:-1]
+    )
 
 
 def _add(turn: Turn, paragraph: Paragraph, start: int = 0) -> None:

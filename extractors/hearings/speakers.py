@@ -33,7 +33,9 @@ class Speakers:
     def identify(self) -> None:
         for sitting in self._sittings:
             self._identify_speeches(sitting)
-        spoken = {turn.speaker: turn for each in self._sittings for turn in each.turns if turn.kind == "speech"}
+        spoken = {
+            turn.speaker: turn for each in self._sittings for turn in each.turns if turn.kind == "speech"
+        }
         for sitting in self._sittings:
             for turn in sitting.turns:
                 if turn.kind == "prepared statement":
@@ -46,7 +48,9 @@ class Speakers:
             calls.setdefault(turn.speaker, []).append(before.paragraphs[-1][-_CALL:] if before else "")
         announced = [self._announced(turn, sitting) for turn in speeches]
         # Two witnesses may share a label. It stands for the first until a heading announces the second.
-        known = {turn.speaker: who for turn, who in reversed(list(zip(speeches, announced, strict=True))) if who}
+        known = {
+            turn.speaker: who for turn, who in reversed(list(zip(speeches, announced, strict=True))) if who
+        }
         for turn, who in zip(speeches, announced, strict=True):
             if who or turn.speaker not in known:
                 known[turn.speaker] = who or self._look_up(self._label(turn), sitting, calls[turn.speaker])
@@ -59,14 +63,16 @@ class Speakers:
         """Whoever the heading before a turn names, if the label agrees."""
         label = self._label(turn)
         named = named_in(turn.heading or "")
-        entry = next(iter(_with_surname(named, label.name) or _with_surname(named, label.name, loosely=True)), None)
+        entry = next(
+            iter(_with_surname(named, label.name) or _with_surname(named, label.name, loosely=True)), None
+        )
         if entry is None:
             return None
         seats = _with_surname(self._directory.members, label.name)
         is_honorable = re.match(r"(?i)(?:the )?hon", entry.about) and "," not in entry.about
         is_member = (
             self._is_member(entry)
-            or (turn.heading or "").startswith("OPENING") and self._is_present(label, sitting)
+            or ((turn.heading or "").startswith("OPENING") and self._is_present(label, sitting))
             or bool(seats and is_honorable)
         )
         # A heading's capitals do not show how DeGette is spelt.
@@ -81,10 +87,16 @@ class Speakers:
         witnesses = [each for each in listed if not self._is_member(each)]
         is_present = self._is_present(label, sitting)
         may_sit = bool(_PLAIN_TITLE.fullmatch(label.title)) and (not self._is_senate or "hair" in label.title)
-        if _MEMBERS_TITLE.match(label.title) or label.state or (may_sit and (is_present or (seats and not witnesses))):
+        if (
+            _MEMBERS_TITLE.match(label.title)
+            or label.state
+            or (may_sit and (is_present or (seats and not witnesses)))
+        ):
             others = [each for each in listed if each not in witnesses]
             near = _with_surname(self._directory.members, label.name, loosely=True) if is_present else []
-            return Person(self._member_name(label, seats or others or listed or near, sitting, calls), "member")
+            return Person(
+                self._member_name(label, seats or others or listed or near, sitting, calls), "member"
+            )
         if listed:
             entry = (witnesses or listed)[0]
             return Person(entry.name, "witness" if witnesses else "member")
@@ -93,7 +105,9 @@ class Speakers:
         if near := _with_surname(self._directory.listed, label.name, loosely=True):
             return Person(near[0].name, "member" if self._is_member(near[0]) else "witness")
         role: Role | None = "witness" if self._directory.members or not may_sit else None
-        if may_sit and any(_CALLED_AS_MEMBER.search(call) and label.name.lower() in call.lower() for call in calls):
+        if may_sit and any(
+            _CALLED_AS_MEMBER.search(call) and label.name.lower() in call.lower() for call in calls
+        ):
             role = "member"
         return Person(self._mentioned(label.name), role)
 
@@ -111,12 +125,14 @@ class Speakers:
             return Person(presiding, "member")
         return Person(next(chairs, presiding), "member")
 
-    def _member_name(self, label: Label, seats: list[Entry], sitting: Sitting, calls: list[str]) -> str | None:
+    def _member_name(
+        self, label: Label, seats: list[Entry], sitting: Sitting, calls: list[str]
+    ) -> str | None:
         """Of several members with one surname, the one whom the transcript points to."""
         presiding = _presiding(sitting)
-        if presiding and has_surname(presiding, label.name) and not label.state:
-            if len(_people(seats)) != 1 and ("hair" in label.title or not calls[0]):
-                return presiding
+        may_preside = not label.state and ("hair" in label.title or not calls[0])
+        if presiding and may_preside and has_surname(presiding, label.name) and len(_people(seats)) != 1:
+            return presiding
         if label.state and (of_state := _of_state(seats, label.state)):
             return of_state[0].name
         if len(_people(seats)) <= 1:
@@ -127,7 +143,9 @@ class Speakers:
         hints.append([each for each in seats if _is_among(each.name, self._directory.listed)])
         hints.append([each for each in seats if may_be_same(each.name, self._mentioned(label.name) or "")])
         # Those on the subcommittee's roster are listed twice.
-        hints.append([each for each in seats if sum(may_be_same(each.name, other.name) for other in seats) > 1])
+        hints.append(
+            [each for each in seats if sum(may_be_same(each.name, other.name) for other in seats) > 1]
+        )
         return next((hint[0].name for hint in hints if len(_people(hint)) == 1), None)
 
     def _identify_author(self, statement: Turn, speeches: list[Turn]) -> None:
@@ -147,7 +165,9 @@ class Speakers:
         return bool(_IN_CONGRESS.search(entry.about)) or _is_among(entry.name, self._directory.members)
 
     def _is_present(self, label: Label, sitting: Sitting) -> bool:
-        lists = (line for line in sitting.opening.split("\n")[1:] if "staff" not in line.partition(":")[0].lower())
+        lists = (
+            line for line in sitting.opening.split("\n")[1:] if "staff" not in line.partition(":")[0].lower()
+        )
         members = f" {fold(' '.join(lists))} {fold(_presiding(sitting) or '')} "
         return f" {fold(label.name)} " in members
 
@@ -184,7 +204,9 @@ def _is_among(name: str, entries: Iterable[Entry]) -> bool:
 
 
 def _of_state(seats: list[Entry], state: str) -> list[Entry]:
-    return [each for each in seats if each.about and fold(state).startswith(fold(each.about.partition(",")[0]))]
+    return [
+        each for each in seats if each.about and fold(state).startswith(fold(each.about.partition(",")[0]))
+    ]
 
 
 def _people(entries: list[Entry]) -> list[Entry]:
@@ -192,6 +214,8 @@ def _people(entries: list[Entry]) -> list[Entry]:
     people: list[Entry] = []
     for entry in entries:
         state = state_in(entry.about)
-        if not any(may_be_same(entry.name, each.name) or (state and state == state_in(each.about)) for each in people):
+        if not any(
+            may_be_same(entry.name, each.name) or (state and state == state_in(each.about)) for each in people
+        ):
             people.append(entry)
     return people

@@ -58,7 +58,9 @@ def split_turns(pages: Sequence[Page], positions: Positions | None) -> list[Turn
 
 def _read_labels(paragraphs: list[Paragraph]) -> None:
     headings = (each.text for each in paragraphs if each.form == "heading" and STATEMENT.match(each.text))
-    surnames = {fold(entry.name.split()[-1]) for text in headings if text.isupper() for entry in named_in(text)}
+    surnames = {
+        fold(entry.name.split()[-1]) for text in headings if text.isupper() for entry in named_in(text)
+    }
     for paragraph in paragraphs:
         if paragraph.form == "text" and paragraph.lines[0].indent <= PARAGRAPH_INDENT + 2:
             paragraph.label = read_label(paragraph.text, surnames)
@@ -68,7 +70,9 @@ def _sitting_starts(paragraphs: list[Paragraph]) -> list[int]:
     starts = [index for index, each in enumerate(paragraphs) if _opens_sitting(each)]
     if starts:
         return starts
-    first = next((index for index, each in enumerate(paragraphs) if each.label and "....." not in each.text), None)
+    first = next(
+        (index for index, each in enumerate(paragraphs) if each.label and "....." not in each.text), None
+    )
     if first is None:
         return []
     return [first - 1 if first and STATEMENT.match(paragraphs[first - 1].text) else first]

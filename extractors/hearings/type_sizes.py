@@ -7,10 +7,11 @@ from extractors.hearings.paragraphs import Paragraph
 
 _SAMPLE = 150
 _FEWEST_LINES = 10
-# Lines that differ more than this were not set to one measure.
-_MOST_RAGGED = 1.2
-# A line of small type holds at least this many times the letters of a line of speech.
+# A line of small type has room for at least this many times the letters of a line of speech.
 _SMALL_MEASURE = 1.11
+# A line longer than this many times the measure was never wrapped. Where many are, length says nothing.
+_UNWRAPPED = 1.5
+_MOST_UNWRAPPED = 0.03
 
 
 def mark_small_type(sitting: list[Paragraph]) -> None:
@@ -19,8 +20,12 @@ def mark_small_type(sitting: list[Paragraph]) -> None:
     widths = sorted(map(_width, islice(full, _SAMPLE)))
     if len(widths) < _FEWEST_LINES:
         return
+    # Some of them may be written answers.
+    widths = [each for each in widths if each <= _SMALL_MEASURE * widths[len(widths) // 3]]
     measure = widths[len(widths) * 19 // 20]
-    if measure > _MOST_RAGGED * widths[len(widths) // 2]:
+    turns = [each for each in sitting if each.label]
+    unwrapped = [each for each in turns if max(map(_width, each.lines)) > _UNWRAPPED * measure]
+    if len(unwrapped) > _MOST_UNWRAPPED * len(turns):
         return
     for paragraph in sitting:
         if paragraph.form == "text" and paragraph.lines[0].indent <= PARAGRAPH_INDENT + 1:

@@ -13,6 +13,7 @@ Element = etree._Element
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
+_TITLE_TAG = re.compile(r"<(/?)title\b[^<>]*>", re.I)
 
 
 def parse_xml(data: bytes, recover: bool = False) -> Element:
@@ -43,9 +44,16 @@ def parse_html(text: str) -> Element:
     """The root element, even of a page with nothing in it."""
     # Browsers show what follows a premature </html>; libxml2 would drop it.
     text = _EARLY_END.sub("", xml_safe(_XML_DECLARATION.sub("", text)))
+    text = _without_stray_titles(text)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     return etree.Element("html") if root is None else root
+
+
+def _without_stray_titles(text: str) -> str:
+    """A further <TITLE> that is never closed, as in GPO's older texts, would hide all the rest."""
+    ends = [tag.end() for tag in _TITLE_TAG.finditer(text) if tag[1]]
+    return text[: ends[-1]] + _TITLE_TAG.sub("", text[ends[-1] :]) if ends else text
 
 
 def decode_markup(data: bytes, charset: str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Options of the commands that work on an archive."""
 
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -52,3 +53,14 @@ def filter_options(command: Command) -> Command:
             decorated
         )
     return decorated
+
+
+def primary_option(command: Command) -> Command:
+    """Adds --primary to the `filters` of an export of text. It stands below `filter_options`."""
+
+    @click.option("--primary", is_flag=True, help="One rendition of each paper, and no sidecar files.")
+    @wraps(command)
+    def with_primary(filters: Filters, primary: bool, **others: Any) -> Any:
+        return command(filters=replace(filters, primary=primary), **others)
+
+    return with_primary

@@ -33,6 +33,8 @@ class Filters:
     where: tuple[tuple[str, str], ...] = ()
     # The name and value of each filter that a subject adds.
     of_subjects: tuple[tuple[str, str], ...] = ()
+    # Only the text that search reads: one rendition of each paper. Exports of text offer it.
+    primary: bool = False
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -70,6 +72,8 @@ class Filters:
             clauses.append(column.page_count >= literal(self.min_pages, BigInteger))
         if self.min_quality:
             clauses.append(or_(column.best_quality.is_(None), column.best_quality >= self.min_quality))
+        if self.primary:
+            clauses.append(_is_primary())
         clauses += [SUBJECT_FILTERS[name].on_documents(value) for name, value in self.of_subjects]
         wanted_facets: dict[str, list[str]] = {}
         for key, value in [*self.where, *((TAG, tag) for tag in self.tag)]:
@@ -80,7 +84,16 @@ class Filters:
         clauses = [SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
         if self.min_quality:
             clauses.append(or_(pages.c.quality.is_(None), pages.c.quality >= self.min_quality))
+        if self.primary:
+            clauses.append(pages.c.search_extra.is_not(None))
         return and_(*clauses) if clauses else true()
+
+
+def _is_primary() -> ColumnElement[bool]:
+    own = pages.alias()
+    return (
+        select(own.c.pk).where(own.c.document_pk == documents.c.pk, own.c.search_extra.is_not(None)).exists()
+    )
 
 
 def _has_mime(mime: str) -> ColumnElement[bool]:

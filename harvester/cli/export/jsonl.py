@@ -5,7 +5,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, primary_option
 from harvester.cli._output import print_json
 from harvester.exports.jsonl import as_objects
 
@@ -15,6 +15,7 @@ from harvester.exports.jsonl import as_objects
 @click.option("--text", is_flag=True, help="Add each record's text, as one string.")
 @click.option("--unique", is_flag=True, help="Leave out a record whose text an earlier one has.")
 @filter_options
+@primary_option
 @archive_option
 def command(archive: Archive, filters: Filters, pages: bool, text: bool, unique: bool) -> None:
     """Print every record as one line of JSON."""

@@ -8,7 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, primary_option
 from harvester.cli._options import out_option
 from harvester.exports.page_folder import PageFolder
 from harvester.records import Record
@@ -17,6 +17,7 @@ from harvester.records import Record
 @click.command()
 @out_option()
 @filter_options
+@primary_option
 @archive_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write a text file for each page, and pages.csv.

@@ -72,7 +72,9 @@ def _each_once(found: list[tuple[Rendition, list[Turn]]]) -> dict[str, list[Turn
     if all(rendition.is_searched for rendition, _ in found):
         # No source has chosen. Files that differ only in their endings are renditions of one text.
         by_stem = defaultdict(list)
-        for rendition, its_turns in sorted(found, key=lambda each: each[0].document.claims.content != mimes.PDF):
+        for rendition, its_turns in sorted(
+            found, key=lambda each: each[0].document.claims.content != mimes.PDF
+        ):
             stem = PurePosixPath(rendition.record_id).stem
             by_stem[stem, _first_words(its_turns)].append({rendition.record_id: its_turns})
         return {key: value for choices in by_stem.values() for key, value in _best(choices).items()}
@@ -86,12 +88,14 @@ def _each_once(found: list[tuple[Rendition, list[Turn]]]) -> dict[str, list[Turn
 def _first_words(its_turns: list[Turn]) -> str:
     """Two hearings in one ZIP may have files of one name."""
     first = next(turn for turn in its_turns if turn.kind == "speech")
-    return "".join(filter(str.isalnum, first.text.lower()))[:200]
+    return "".join(filter(str.isalnum, first.text.lower()))[:100]
 
 
 def _best(choices: list[dict[str, list[Turn]]]) -> dict[str, list[Turn]]:
     counts = [sum(turn.kind == "speech" for each in choice.values() for turn in each) for choice in choices]
-    return next(each for each, count in zip(choices, counts, strict=True) if count >= _LEAST_SHARE * max(counts))
+    return next(
+        each for each, count in zip(choices, counts, strict=True) if count >= _LEAST_SHARE * max(counts)
+    )
 
 
 DERIVATION = Speeches()

@@ -1,4 +1,4 @@
-"""A committee's paper as a catalogue and a citation name it: from its MODS record, and else from its cover."""
+"""A committee's paper as catalogues and citations name it: from its MODS record, or else its cover."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +28,7 @@ class Paper:
     congress: int | None
     days_held: list[str]
     witnesses: list[str]
+    bills: list[str]
     # Such as "S. Hrg. 114-562" or "H. Rept. 118-728".
     number: str | None
 
@@ -42,7 +43,9 @@ class Paper:
     @property
     def committee(self) -> str:
         """Such as "Subcommittee on Health of the House Committee on Ways and Means"."""
-        committees = " and the ".join(" ".join(filter(None, (self.chamber, each))) for each in self.committees)
+        committees = " and the ".join(
+            " ".join(filter(None, (self.chamber, each))) for each in self.committees
+        )
         return " of the ".join(filter(None, (" and the ".join(self.subcommittees), committees)))
 
     @property
@@ -50,8 +53,8 @@ class Paper:
         """All that follows the title."""
         before = f": Hearing before the {self.committee}" if self.is_hearing and self.committee else ""
         number = self.number or (self.cover.serial and f"Serial No. {self.cover.serial}")
-        parts = (before, number, self.congress and f"{ordinal(self.congress)} Cong.")
-        cited = before + "".join(f", {part}" for part in parts[1:] if part)
+        congress = self.congress and f"{ordinal(self.congress)} Cong."
+        cited = before + "".join(f", {part}" for part in (number, congress) if part)
         return f"{cited} ({self.date[:4]})." if self.date else cited
 
 
@@ -71,14 +74,17 @@ def read_paper(db: Db, record: Record) -> Paper:
         record=record,
         files=files,
         cover=cover,
-        is_hearing=known.get("collection") == "CHRG" or (not known.get("collection") and bool(cover.statement)),
+        is_hearing=known.get("collection") == "CHRG"
+        or (not known.get("collection") and bool(cover.statement)),
         chamber=_CHAMBERS.get(str(known.get("chamber") or cover.chamber)),
         committees=_texts(known.get("committee_names")) or cover.committees,
         subcommittees=_texts(known.get("subcommittees")) or cover.subcommittees,
         congress=congress if isinstance(congress, int) else cover.congress,
         days_held=_texts(known.get("dates_held")) or cover.days,
         witnesses=_texts(known.get("witnesses")),
-        number=next(iter(_texts(known.get("citation"))), None) or (cover.citation if cover.statement else None),
+        bills=_texts(known.get("bills")),
+        number=next(iter(_texts(known.get("citation"))), None)
+        or (cover.citation if cover.statement else None),
     )
 
 

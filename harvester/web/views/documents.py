@@ -12,8 +12,10 @@ from harvester.records import Record
 from harvester.web import marking
 from harvester.web.console import on_show, snapshot
 from harvester.web.parameters import Batch, batch, number
+from harvester.web.views.papers import is_paper, render_paper
 
 blueprint = Blueprint("documents", __name__)
+blueprint.add_app_template_test(is_paper, "paper")
 
 _MEMBERS = 25
 # A format without pages has one, however long it is.
@@ -38,7 +40,7 @@ def read(record_id: str) -> ResponseReturnValue:
             url_for(".read", record_id=record.id, page=_page_meant(record, wanted), q=typed or None)
         )
     if not record.page_count:
-        return provenance(record_id)
+        return paper(record_id) if is_paper(record) else provenance(record_id)
     page = retrieval.page(snapshot(), record.id, number("page", 1))
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
@@ -51,6 +53,14 @@ def read(record_id: str) -> ResponseReturnValue:
         opinion=lookup.opinion_at(snapshot(), record.id, page.number),
         parent=_parent(record),
     )
+
+
+@blueprint.get("/papers/<id:record_id>")
+def paper(record_id: str) -> str:
+    record = find(record_id)
+    if not is_paper(record):
+        abort(404, "This document is neither a committee's paper nor the transcript of a hearing.")
+    return render_paper(record, _parent(record))
 
 
 @blueprint.get("/provenance/<id:record_id>")

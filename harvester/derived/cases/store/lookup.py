@@ -85,6 +85,16 @@ def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldC
     return _select(db, cases.c.volume == volume, limit, offset, first=[cases.c.is_order])
 
 
+def opinions(db: Db, filters: Filters) -> list[HeldCase]:
+    """All but the orders. Their own dates count, and not their volume's."""
+    clauses = [cases.c.is_order.is_(False), replace(filters, since=None, until=None).on_documents()]
+    if filters.since:
+        clauses.append(cases.c.decided >= filters.since)
+    if filters.until:
+        clauses.append(cases.c.decided <= f"{filters.until}-99")
+    return _select(db, and_(*clauses))
+
+
 def place_of(db: Db, volume: int, page: int) -> Place | None:
     """In the prints that the volume's cases come from."""
     in_use = select(cases.c.document_pk).where(cases.c.volume == volume)

@@ -73,7 +73,9 @@ def of_paper(db: Db, record_id: str, speaker: str | None, limit: int, offset: in
 def speakers(db: Db, record_id: str) -> list[Speaker]:
     """In the order in which they first speak. One person with several labels is listed once."""
     person = (func.coalesce(speeches.c.name, speeches.c.speaker), speeches.c.name, speeches.c.role)
-    found = select(func.min(speeches.c.speaker), *person[1:], func.count()).select_from(speeches.join(documents))
+    found = select(func.min(speeches.c.speaker), *person[1:], func.count()).select_from(
+        speeches.join(documents)
+    )
     found = found.where(_is_in(record_id), speeches.c.kind == "speech").group_by(*person)
     return [Speaker(*row) for row in db.execute(found.order_by(func.min(speeches.c.number)))]
 

@@ -1,0 +1,37 @@
+"""Chooses what gets a record, and writes the file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pymarc
+
+from extractors.files import replacing
+from harvester.archive import Archive
+from harvester.archive.db.catalog import Db
+from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
+from harvester.derived.cases.store import lookup, splits
+from harvester.exports.marc.opinions import opinion_record
+from harvester.exports.marc.papers import PaperRecords
+
+
+def write_marc(archive: Archive, filters: Filters, out: Path) -> tuple[int, list[str]]:
+    """Returns the number of records, and a line about each that lacks something."""
+    written = 0
+    papers = PaperRecords(archive.store)
+    with archive.catalog.read() as db, replacing(out) as draft, draft.open("wb") as stream:
+        writer = pymarc.XMLWriter(stream) if out.suffix.lower() == ".xml" else pymarc.MARCWriter(stream)
+        for record in _records(db, filters, papers):
+            writer.write(record)
+            written += 1
+        writer.close(close_fh=False)
+    return written, papers.problems
+
+
+def _records(db: Db, filters: Filters, papers: PaperRecords) -> Iterator[pymarc.Record]:
+    volumes = splits.volumes(db, Filters())
+    split = {sha256 for volume in volumes for _, sha256 in splits.holders(db, volume).values()}
+    for record in retrieval.records(db, filters):
+        if record.parent is None and record.status == "stored" and record.sha256 not in split:
+            yield papers.describe(db, record)
+    yield from map(opinion_record, lookup.opinions(db, filters))

@@ -1,0 +1,110 @@
+import pytest
+
+from benchmarks import hearings as benchmark
+from harvester.archive import Archive, derivations
+from harvester.archive.db.schema import documents
+from harvester.archive.records.filters import Filters
+from harvester.derived.speeches.store import turns
+from tests.archive.test_frozen import thaw
+from tests.derived.speeches.conftest import HEARING, REPORT, TEXT_ONLY
+from tests.extractors.hearings.built import TURNS
+from tests.support import json_lines
+from tests.web.serving import copy_of, visiting
+
+
+@pytest.fixture(scope="module")
+def exported(hearings):
+    by_file = {}
+    for turn in json_lines(hearings.run("export", "speeches").stdout):
+        by_file.setdefault(turn["id"], []).append(turn)
+    return by_file
+
+
+def test_each_transcript_is_given_once_in_its_best_rendition(exported):
+    assert [(name[:3], name.rpartition("/")[2]) for name in exported] == [
+        ("fil", "notes.txt"),
+        ("fil", f"{HEARING}.pdf"),
+        ("gpo", f"{HEARING}.pdf"),
+        ("gpo", f"{TEXT_ONLY}.htm"),
+    ]
+    for its_turns in exported.values():
+        assert [(each["kind"], each["speaker"], each["name"], each["role"]) for each in its_turns] == TURNS
+
+
+def test_a_pdf_gives_the_words_of_the_text_and_printed_pages(exported):
+    text, pdf, *_ = exported.values()
+
+    assert [turn["text"] for turn in pdf] == [turn["text"] for turn in text]
+    assert [turn["page"] for turn in pdf] == [1, 1, 2, 2, 2, 3, 3, 3]
+    assert {turn["page"] for turn in text} == {None}
+
+
+@pytest.mark.parametrize(("speaker", "count"), [("thomas wick", 3), ("The Chairman", 1), ("Wic", 0)])
+def test_speaker_takes_the_words_of_a_label_or_a_name(hearings, speaker, count):
+    done = hearings.run("export", "speeches", "--speaker", speaker, "--mime", "text/plain")
+
+    assert len(json_lines(done.stdout)) == count
+
+
+def test_primary_keeps_one_rendition_and_no_sidecars(hearings):
+    done = hearings.run("export", "jsonl", "--primary", "--text", "--source", "gpo")
+
+    assert [each["name"] for each in json_lines(done.stdout)] == [
+        f"{HEARING}.pdf",
+        f"{TEXT_ONLY}.pdf",
+        f"{REPORT}.pdf",
+    ]
+
+
+def test_withdrawing_a_package_leaves_none_of_its_turns(hearings, tmp_path):
+    with Archive(copy_of(hearings.archive, tmp_path)) as archive, archive.catalog.write() as db:
+        package = db.execute(documents.select().filter_by(id=f"gpo/{HEARING}")).one()
+        derivations.withdraw(db, package.pk)
+
+        left = {held.document_id.partition("!")[0] for held in turns.every(db, Filters(source=("gpo",)))}
+
+    assert left == {f"gpo/{TEXT_ONLY}"}
+
+
+def test_a_migrated_archive_asks_to_reprocess_only_what_may_be_a_hearing(harvest):
+    thaw(harvest)
+
+    notice = harvest.run("export", "speeches").stderr
+
+    assert (
+        "the speeches of 1 document that an older Harvester read. Run `harvester crawl reprocess`" in notice
+    )
+
+
+def test_a_package_opens_on_its_paper(hearings):
+    with visiting(hearings.archive) as visitor:
+        visitor.go(f"/documents/gpo/{HEARING}")
+
+        assert visitor.texts("//*[@id='citation']") == [
+            "THE STATE OF THE LAMPS: Hearing before the Subcommittee on Beacons of the Senate Committee on "
+            "the Finance, S. Hrg. 118-12, 118th Cong. (2023)."
+        ]
+        assert visitor.texts("//ul[@class='witnesses']/li") == ["Thomas B. Wick"]
+        assert visitor.texts("//h3") == [speaker for kind, speaker, *_ in TURNS if kind == "speech"]
+        assert "Is <b>paraffin</b> dear?" in visitor.text
+        assert "dip.xml" not in visitor.text
+
+        visitor.follow("Thomas B. Wick")
+        assert visitor.texts("//h3") == ["Chairman Wick", "Harbormaster Wick"]
+        assert "Our lanterns burn paraffin" in visitor.follow("Page 2")
+
+
+def test_a_report_opens_on_its_paper_and_a_loose_transcript_has_one(hearings, exported):
+    with visiting(hearings.archive) as visitor:
+        assert "A report on oil, 118th Cong. (2024)." in visitor.go(f"/documents/gpo/{REPORT}")
+        assert "A built cover page" in visitor.follow(f"Read {REPORT}.pdf")
+
+        visitor.go(f"/documents/{next(iter(exported))}")
+        assert "Subcommittee on Beacons" in visitor.follow("Transcript")
+
+
+def test_real_hearings_meet_the_benchmark(data, tmp_path):
+    figures = benchmark.measure(data / "hearings", benchmark.export_speeches(data / "hearings", tmp_path))
+
+    assert len(figures) == 8
+    assert [figure for figure in figures if figure.value < figure.target] == []
