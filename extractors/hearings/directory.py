@@ -16,7 +16,7 @@ _STATES = (
     "|Puerto Rico|Guam|American Samoa|Virgin Islands|Northern Mariana Islands"
 )
 # The left column of a roster may run into the right one, as in a PDF's text.
-_END_OF_COLUMN = re.compile(rf"(?i)(, (?:{_STATES})) (?=.+,)")
+_END_OF_COLUMN = re.compile(rf"(, (?i:{_STATES}),?|, Jr\.,|[a-z]{{3}}(?= [A-Z][A-Z. ]{{4}})) (?=.+,)")
 _SEAT = re.compile(r"(?P<name>[^,]+)(?:, ?(?i:Jr|Sr|II|III|IV|M\.D)\.?)?(?:,|$) ?(?:of )?(?P<rest>.*)")
 _STATE = re.compile(rf"(?i)\b(?:{_STATES})\b")
 _STAFF = re.compile(r"Staff|Counsel|Clerk|Parliamentarian")

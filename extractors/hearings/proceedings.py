@@ -15,6 +15,8 @@ _WRITTEN_QUESTION = re.compile(r"(?:Question(?: \d+)?[.:]|Q\.\d+\.) ")
 _AUTHOR = re.compile(r"\bstatement (?:of|by|from) (.+?),? (?:follows|is as follows)", re.I)
 _LOOK_AHEAD = 50
 _EXCHANGE = 12
+# Written questions have ended when this many paragraphs in a row are not in small type.
+_AFTER_QUESTIONS = 4
 _LONG_RULE = 40
 
 Matter = Literal["speech", "insertion", "questions"]
@@ -127,6 +129,8 @@ class Proceedings:
         if self._is_adjourned:
             return before.form == "note" and bool(_ADJOURNED.match(before.text))
         if self._matter == "questions":
+            if any(each.is_small for each in self._run_from(index)[:_AFTER_QUESTIONS]):
+                return False
             return before.form in ("note", "picture") or (self._has_small_type and is_small is False)
         return True
 
@@ -163,13 +167,16 @@ class Proceedings:
             self._paragraphs[index].is_small is False
             and not any(each.is_small for each in run)
             and any(each.label or each.form == "note" or each.text.isupper() for each in after)
-            and all(_fills_its_lines(each) for each in run)
         )
 
     def _size_from(self, index: int) -> bool | None:
         """That of the first paragraph of this exchange to show one."""
-        run = takewhile(lambda each: each.form == "text", self._paragraphs[index : index + _LOOK_AHEAD])
-        return next((each.is_small for each in run if each.is_small is not None), None)
+        return next((each.is_small for each in self._run_from(index) if each.is_small is not None), None)
+
+    def _run_from(self, index: int) -> list[Paragraph]:
+        """The paragraphs up to the next heading or note."""
+        ahead = self._paragraphs[index : index + _LOOK_AHEAD]
+        return list(takewhile(lambda each: each.form == "text", ahead))
 
     def _next_text(self, index: int) -> Paragraph | None:
         ahead = (each for each in self._paragraphs[index : index + _LOOK_AHEAD] if each.form == "text")
@@ -178,13 +185,6 @@ class Proceedings:
 
 def _is_unlabelled_text(paragraph: Paragraph) -> bool:
     return paragraph.form == "text" and not paragraph.label
-
-
-def _fills_its_lines(paragraph: Paragraph) -> bool:
-    """An address or a signature does not."""
-    return paragraph.lines[0].indent <= 5 and all(
-        len(line.text) > _LONG_RULE for line in paragraph.lines[:-1]
-    )
 
 
 def _add(turn: Turn, paragraph: Paragraph, start: int = 0) -> None:

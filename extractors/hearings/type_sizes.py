@@ -12,6 +12,8 @@ _SMALL_MEASURE = 1.11
 # A line longer than this many times the measure was never wrapped. Where many are, length says nothing.
 _UNWRAPPED = 1.5
 _MOST_UNWRAPPED = 0.03
+# The lines of a table or an address are shorter than this, and show no size.
+_LEAST_FILLED = 0.65
 
 
 def mark_small_type(sitting: list[Paragraph]) -> None:
@@ -36,6 +38,8 @@ def _is_small(lines: list[Line], measure: int) -> bool | None:
     wide = sum(_width(line) > measure + 1 for line in lines)
     if wide:
         return True if 2 * wide >= len(lines) - 1 else None
+    if any(_width(line) < _LEAST_FILLED * measure for line in lines[:-1]):
+        return None
     # Small type would have had room for the next word.
     with_next_word = (_width(line) + 1 + len(after.text.split()[0]) for line, after in pairwise(lines))
     return False if any(width <= _SMALL_MEASURE * measure for width in with_next_word) else None

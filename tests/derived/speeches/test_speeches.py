@@ -35,7 +35,7 @@ def test_a_pdf_gives_the_words_of_the_text_and_printed_pages(exported):
     text, pdf, *_ = exported.values()
 
     assert [turn["text"] for turn in pdf] == [turn["text"] for turn in text]
-    assert [turn["page"] for turn in pdf] == [1, 1, 2, 2, 2, 3, 3, 3]
+    assert [turn["page"] for turn in pdf] == [1, 1, 2, 2, 3, 3, 3, 4]
     assert {turn["page"] for turn in text} == {None}
 
 

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from harvester.demo.pdf import assemble, stream
+from extractors.formats.pdf.writing import assemble, stream
 
 FILLER = "The keepers of the coast have long had too little oil and too few hands for all of the work. " * 4
 FRONT = """\
