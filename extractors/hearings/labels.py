@@ -13,7 +13,8 @@ _NAME = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,
 _STATE = rf"(?: (?:of|OF) (?P<state>(?:the )?{_WORD}(?: (?:of )?{_WORD}){{0,2}}))?"
 _OFFICE = (
     r"(?i:The (?:Acting |Vice )?(?:Chair(?:man|woman|person)?|Co-?chair(?:man)?|Clerk|Counsel|Witness"
-    r"|Reporter|Interpreter|Translator)|(?:A |The )?Voices?|Audience Member|Protest[eo]r|Unidentified Speaker)"
+    r"|Reporter|Interpreter|Translator)|(?:A |The )?Voices?|Audience Member|Protest[eo]r"
+    r"|Unidentified Speaker)"
 )
 _ASIDE = r" ?[\[(][^\])]{1,60}[\])]"
 # A label alone is the chair calling on someone, so more must follow.
