@@ -78,10 +78,10 @@ def _each_once(found: list[tuple[Rendition, list[Turn]]]) -> dict[str, list[Turn
             stem = PurePosixPath(rendition.record_id).stem
             by_stem[stem, _first_words(its_turns)].append({rendition.record_id: its_turns})
         return {key: value for choices in by_stem.values() for key, value in _best(choices).items()}
-    by_format: dict[str | None, dict[str, list[Turn]]] = defaultdict(dict, searched={})
+    by_format: dict[str | None, dict[str, list[Turn]]] = {"searched": {}}
     for rendition, its_turns in found:
         group = "searched" if rendition.is_searched else rendition.document.claims.content
-        by_format[group][rendition.record_id] = its_turns
+        by_format.setdefault(group, {})[rendition.record_id] = its_turns
     return _best(list(by_format.values()))
 
 
