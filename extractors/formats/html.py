@@ -18,6 +18,8 @@ _META_NAMES = {
     "modified": ("article:modified_time", "dcterms.modified", "last-modified", "changed"),
 }
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a)\b([^<>]*)/>")
+# The article's finder would lose all that follows such nesting, which unclosed tags cause.
+_TOO_DEEP_FOR_AN_ARTICLE = f"boolean({'/'.join(['*'] * 250)})"
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)\]\]>", re.S)
 
 
@@ -26,7 +28,7 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     root = parse_xhtml(source) if mime == mimes.XHTML else parse_html(source)
     facts = _describe(root)
     blocks: list[Block] = []
-    if options.article:
+    if options.article and not root.xpath(_TOO_DEEP_FOR_AN_ARTICLE):
         from extractors.text.articles import find_article
 
         blocks, found = find_article(source, root, options.base_url)

@@ -2,7 +2,7 @@
 
 import warnings
 
-from extractors.text.blocks import Block
+from extractors.text.blocks import Block, flatten
 from extractors.text.markup import Element, text_of
 from extractors.text.visible import visible_blocks
 
@@ -35,7 +35,7 @@ def find_article(source: str, page: Element, url: str | None) -> tuple[list[Bloc
     blocks = visible_blocks(_as_html(found.body))
     # The headline is the record's title.
     headlines = {found.title, *map(text_of, page.iter("h1"))}
-    if len(blocks) > 1 and isinstance(blocks[0], str) and blocks[0] in headlines:
+    if len(blocks) > 1 and flatten(blocks[:1]) in headlines:
         del blocks[0]
     return blocks, {key: value for key, value in facts.items() if value}
 

@@ -1,11 +1,14 @@
-"""The paragraphs and tables that readers find, and the page that they make."""
+"""The paragraphs, headings, lists and tables that readers find, and the page that they make."""
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
+from itertools import groupby
+from typing import cast
 
 from extractors.model import Page
+from extractors.text.looks import has_marks, spell_out
 from extractors.text.markup import xml_safe
 
 # With --layout, one long cell does not push its whole column wider than this.
@@ -13,6 +16,9 @@ _WIDEST_COLUMN = 60
 _WIDEST_SPAN = 100
 # Unseen, it would yet keep a search from finding the word.
 _SOFT_HYPHEN = "\xad"
+_PLAIN_NUMBER = re.compile(r"([0-9]{1,9})\. ")
+# XML parsers refuse a very deep tree.
+_DEEPEST_LIST = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,23 +44,46 @@ class Table:
         return cls(grid)
 
 
-# A string is a paragraph. Its line breaks and indentation are kept.
-Block = str | Table
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    level: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A paragraph in a list."""
+
+    text: str
+    # 1 in a list that is not inside another.
+    depth: int = 1
+    # As it stands before the text, such as "3. " or "(b) ". Empty for a bullet.
+    label: str = ""
+    # A further paragraph of the item before.
+    continues: bool = False
+    # In the text, no blank line parts it from the block before.
+    tight: bool = False
+
+
+# A string is a paragraph. Its line breaks and indentation are kept. Any text may hold the marks of `looks`.
+Paragraph = str | Heading | Item
+Block = Paragraph | Table
 
 
 def make_page(blocks: Iterable[Block], layout: bool, number: int = 1, label: str | None = None) -> Page:
     """In the text, tabs part a table's cells; with `layout`, its columns are lined up instead."""
     kept = [block for block in map(_tidy, blocks) if block]
-    text = "\n\n".join(block if isinstance(block, str) else _table_text(block, layout) for block in kept)
-    structured = any(isinstance(block, Table) for block in kept)
-    return Page(number, text, label, html="\n".join(map(_markup, kept)) if structured else None)
+    pieces = []
+    for block in kept:
+        pieces.append("\n" if isinstance(block, Item) and block.tight else "\n\n")
+        pieces.append(_table_text(block, layout) if isinstance(block, Table) else spell_out(_words(block)))
+    structured = any(not isinstance(block, str) or has_marks(block) for block in kept)
+    return Page(number, "".join(pieces[1:]), label, html=_fragment(kept) if structured else None)
 
 
 def flatten(blocks: Iterable[Block]) -> str:
     """Blocks as the text of one table cell."""
-    return " ".join(
-        block if isinstance(block, str) else " ".join(" ".join(row) for row in block.rows) for block in blocks
-    )
+    return " ".join(map(_words, blocks))
 
 
 def paragraphs_markup(text: str) -> str:
@@ -62,9 +91,20 @@ def paragraphs_markup(text: str) -> str:
     return "\n".join(_markup(part) for part in re.split(r"\n[ \t]*\n+", text) if part.strip())
 
 
+def _words(block: Block) -> str:
+    if isinstance(block, str):
+        return block
+    if isinstance(block, Table):
+        return " ".join(" ".join(row) for row in block.rows)
+    return block.label + block.text if isinstance(block, Item) else block.text
+
+
 def _tidy(block: Block) -> Block | None:
     if isinstance(block, str):
         return block.replace(_SOFT_HYPHEN, "").rstrip().lstrip("\n")
+    if not isinstance(block, Table):
+        text = _tidy(block.text)
+        return replace(block, text=str(text)) if text else None
     rows = []
     for row in block.rows:
         cells = [" ".join(cell.replace(_SOFT_HYPHEN, "").split()) for cell in row]
@@ -77,16 +117,62 @@ def _tidy(block: Block) -> Block | None:
 
 def _table_text(table: Table, layout: bool) -> str:
     if not layout:
-        return "\n".join("\t".join(row) for row in table.rows)
-    widths = [0] * max(map(len, table.rows))
-    for row in table.rows:
+        return spell_out("\n".join("\t".join(row) for row in table.rows))
+    rows = [list(map(spell_out, row)) for row in table.rows]
+    widths = [0] * max(map(len, rows))
+    for row in rows:
         for column, cell in enumerate(row):
             widths[column] = max(widths[column], min(len(cell), _WIDEST_COLUMN))
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table.rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _fragment(blocks: Iterable[Block]) -> str:
+    parts = []
+    for is_list, run in groupby(blocks, lambda block: isinstance(block, Item)):
+        if is_list:
+            parts.append(_list_markup(cast(Iterable[Item], run)))
+        else:
+            parts += map(_markup, run)
+    return "\n".join(parts)
 
 
 def _markup(block: Block) -> str:
-    if isinstance(block, str):
-        return xml_safe(f"<p>{escape(block, quote=False)}</p>")
-    rows = ("</td><td>".join(escape(cell, quote=False) for cell in row) for row in block.rows)
-    return xml_safe("<table>\n" + "".join(f"<tr><td>{row}</td></tr>\n" for row in rows) + "</table>")
+    if isinstance(block, Table):
+        rows = ("</td><td>".join(escape(cell, quote=False) for cell in row) for row in block.rows)
+        return _finish("<table>\n" + "".join(f"<tr><td>{row}</td></tr>\n" for row in rows) + "</table>")
+    tag = f"h{min(max(block.level, 1), 6)}" if isinstance(block, Heading) else "p"
+    return _finish(f"<{tag}>{escape(_words(block), quote=False)}</{tag}>")
+
+
+def _list_markup(items: Iterable[Item]) -> str:
+    parts: list[str] = []
+    # The tag of each open list, whose last item is open too.
+    lists: list[str] = []
+    for item in items:
+        depth = min(item.depth, len(lists) + 1, _DEEPEST_LIST)
+        while len(lists) > depth:
+            parts.append(f"</li></{lists.pop()}>")
+        tag = "ol" if item.label else "ul"
+        if len(lists) < depth:
+            lists.append(tag)
+            parts.append(f"<{tag}>{_open_item(item)}")
+        elif item.continues:
+            parts.append(_markup(item.text))
+        elif lists[-1] == tag:
+            parts.append(f"</li>\n{_open_item(item)}")
+        else:
+            parts.append(f"</li></{lists[-1]}><{tag}>{_open_item(item)}")
+            lists[-1] = tag
+    return _finish("".join([*parts, *(f"</li></{tag}>" for tag in reversed(lists))]))
+
+
+def _open_item(item: Item) -> str:
+    """A label that a browser cannot count out, such as "2.1" or "(b)", stays in the text."""
+    if number := _PLAIN_NUMBER.fullmatch(item.label):
+        return f'<li value="{number[1]}">{escape(item.text, quote=False)}'
+    style = ' style="list-style: none"' if item.label else ""
+    return f"<li{style}>{escape(_words(item), quote=False)}"
+
+
+def _finish(markup: str) -> str:
+    return xml_safe(spell_out(markup, "<del>", "</del>"))

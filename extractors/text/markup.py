@@ -47,6 +47,8 @@ def parse_html(text: str) -> Element:
     text = _without_stray_titles(text)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        root = _parse_deep_html(text)
     return etree.Element("html") if root is None else root
 
 
@@ -54,6 +56,12 @@ def _without_stray_titles(text: str) -> str:
     """A further <TITLE> that is never closed, as in GPO's older texts, would hide all the rest."""
     ends = [tag.end() for tag in _TITLE_TAG.finditer(text) if tag[1]]
     return text[: ends[-1]] + _TITLE_TAG.sub("", text[ends[-1] :]) if ends else text
+
+
+def _parse_deep_html(text: str) -> Element:
+    """libxml2 stops at a depth of 2,048, which unclosed tags soon reach. lxml's slower builder goes on."""
+    builder = etree.TreeBuilder(parser=etree.HTMLParser(), insert_comments=False, insert_pis=False)
+    return etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True, target=builder))
 
 
 def decode_markup(data: bytes, charset: str | None = None) -> str:
@@ -72,6 +80,11 @@ def xml_safe(text: str) -> str:
 def local_name(element: Element) -> str:
     """The tag without its namespace; empty for a comment, an entity or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: Element, name: str) -> str:
+    """By its local name, in whatever namespace. Empty if there is none."""
+    return next((str(value) for key, value in element.items() if str(key).rpartition("}")[2] == name), "")
 
 
 def text_of(element: Element | None) -> str:

@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import IO
 
 _KNOWN = "extractors.formats.known"
-# The families that the comparison of claims treats specially.
-WEB_PAGE, PLAIN_TEXT = "an HTML page", "text"
+# The families that several modules name.
+WEB_PAGE, PLAIN_TEXT, WORD_PROCESSOR = "an HTML page", "text", "a word-processor document"
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ _FACTS = ("name", "status", "reason", "mime", "size", "sha256", "date", "page_co
 
 def as_text(records: Sequence[Record], *, headed: bool, metadata_only: bool) -> str:
     """A form feed parts two pages. Records are headed by their ids when there can be several."""
-    bodies = [_metadata_lines(record) if metadata_only else _page_texts(record) for record in records]
+    bodies = [metadata_lines(record) if metadata_only else _page_texts(record) for record in records]
     if not headed and len(records) == 1:
         return bodies[0]
     return "".join(f"==> {record.id} <==\n{body}\n" for record, body in zip(records, bodies, strict=True))
@@ -21,7 +21,7 @@ def _page_texts(record: Record) -> str:
     return "\f".join(page.text.removesuffix("\n") + "\n" for page in record.pages)
 
 
-def _metadata_lines(record: Record) -> str:
+def metadata_lines(record: Record) -> str:
     facts = facts_of(record) | ({"links": record.links} if record.links else {})
     return "".join(f"{key}: {_on_one_line(value)}\n" for key, value in facts.items())
 

@@ -16,11 +16,14 @@ from harvester.exports.text import facts_of
 from harvester.records import Record
 
 _STYLE = (
-    "p, td, th { white-space: pre-wrap } .page + .page, .links { border-top: 1px solid #888 } "
+    "p, td, th { white-space: pre-wrap } li { white-space: pre-line } "
+    "ol > li:not([value]) { list-style: none } "
+    ".page + .page, .links { border-top: 1px solid #888 } "
     "table { border-collapse: collapse; margin: 1em 0 } "
     "td, th { border: 1px solid #bbb; padding: 0.2em 0.5em }"
 )
-_STRUCTURE = {"p", "pre", "table", "caption", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li"}
+_STRUCTURE = {"p", "pre", "table", "caption", "thead", "tbody", "tr", "td", "th", "ul", "ol", "li", "del"}
+_STRUCTURE |= {f"h{level}" for level in range(1, 7)}
 _MEMBER_FACTS = ("mime", "title", "date", "status", "reason")
 _FOLLOWABLE = ("http://", "https://", "ftp://", "mailto:")
 
@@ -112,8 +115,8 @@ def _inner(element: Element) -> str:
     for child in element:
         name = local_name(child)
         if name in _STRUCTURE:
-            spans = (key for key in ("colspan", "rowspan") if child.get(key, "").isdecimal())
-            attributes = "".join(f' {key}="{child.get(key)}"' for key in spans)
+            numbers = (key for key in ("colspan", "rowspan", "value") if child.get(key, "").isdecimal())
+            attributes = "".join(f' {key}="{child.get(key)}"' for key in numbers)
             parts.append(f"<{name}{attributes}>{_inner(child)}</{name}>")
         elif name:
             parts.append("<br/>" if name == "br" else _inner(child))

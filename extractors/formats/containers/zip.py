@@ -1,9 +1,11 @@
 """ZIP archives."""
 
+import copy
 import stat
 import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -11,10 +13,12 @@ from extractors.errors import ExtractionError
 from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import make_content
 from extractors.model import Content
-from extractors.options import ReadOptions
+from extractors.options import MIB, ReadOptions
 from extractors.text.charsets import decode
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+# Windows packs large files this way.
+_DEFLATE64 = 9
 _UNICODE_PATH_FIELD = b"up"
 
 
@@ -26,6 +30,8 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         for entry, name in zip(entries, _names(entries), strict=True):
             if entry.flag_bits & _ENCRYPTED:
                 unpacker.add_locked(name)
+            elif entry.compress_type == _DEFLATE64:
+                unpacker.add(name, _inflate64(archive, entry), entry.file_size)
             else:
                 unpacker.add_stream(name, partial(archive.open, entry), entry.file_size)
     return make_content([], options, members=unpacker.members)
@@ -36,6 +42,23 @@ def open_zip(file: Path) -> zipfile.ZipFile:
         return zipfile.ZipFile(file)
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise ExtractionError("The file is damaged or cut off: its ZIP directory cannot be read.") from error
+
+
+def _inflate64(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    from stream_inflate import stream_inflate64
+
+    # Told that the member is stored, and given no checksum, zipfile hands over the packed bytes.
+    packed = copy.copy(entry)
+    packed.compress_type, packed.file_size = zipfile.ZIP_STORED, entry.compress_size
+    del packed.CRC
+    inflate, _, _ = stream_inflate64()
+    checksum = 0
+    with archive.open(packed) as stream:
+        for chunk in inflate(iter(partial(stream.read, MIB), b"")):
+            checksum = zlib.crc32(chunk, checksum)
+            yield chunk
+    if checksum != entry.CRC:
+        raise zipfile.BadZipFile
 
 
 def _is_file(entry: zipfile.ZipInfo) -> bool:

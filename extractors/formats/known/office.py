@@ -4,9 +4,9 @@ from functools import partial
 
 from extractors.types import mimes
 from extractors.types.endings import end_mark, has_zip_directory
-from extractors.types.registry import Format
+from extractors.types.registry import WORD_PROCESSOR, Format
 
-DOCUMENT, SPREADSHEET, PRESENTATION = "a word-processor document", "a spreadsheet", "a presentation"
+_SPREADSHEET, _PRESENTATION = "a spreadsheet", "a presentation"
 _MICROSOFT_TYPES = (mimes.DOC, mimes.DOCX, mimes.XLS, mimes.XLSX, mimes.XLSB, mimes.PPT, mimes.PPTX)
 _MICROSOFT = "extractors.formats.office.microsoft"
 
@@ -25,7 +25,7 @@ FORMATS = [
     _compound(
         mimes.DOC,
         ("doc", "dot"),
-        family=DOCUMENT,
+        family=WORD_PROCESSOR,
         aliases=(
             "application/vnd.ms-word",
             "application/x-msword",
@@ -37,58 +37,56 @@ FORMATS = [
     _compound(
         mimes.XLS,
         ("xls", "xlt"),
-        family=SPREADSHEET,
+        family=_SPREADSHEET,
         aliases=("application/msexcel", "application/x-msexcel", "application/excel", "application/x-excel"),
         ole_streams=("workbook", "book"),
     ),
     _compound(
         mimes.PPT,
         ("ppt", "pps"),
-        family=PRESENTATION,
+        family=_PRESENTATION,
         aliases=("application/mspowerpoint", "application/powerpoint", "application/x-mspowerpoint"),
         ole_streams=("powerpoint document",),
     ),
     _ooxml(
         mimes.DOCX,
         ("docx", "docm", "dotx", "dotm"),
-        family=DOCUMENT,
+        family=WORD_PROCESSOR,
         aliases=("application/vnd.ms-word.document.macroenabled.12", "application/vnd.ms-word.document.12"),
         main_part=rb"(wordprocessingml|ms-word)\.[\w.]+\.main\+xml",
     ),
     _ooxml(
         mimes.XLSX,
         ("xlsx", "xlsm", "xltx", "xltm"),
-        family=SPREADSHEET,
+        family=_SPREADSHEET,
         aliases=("application/vnd.ms-excel.sheet.macroenabled.12",),
         main_part=rb"(spreadsheetml|ms-excel)\.[\w.]+\.main\+xml",
     ),
     _ooxml(
         mimes.PPTX,
         ("pptx", "pptm", "ppsx", "ppsm", "potx"),
-        family=PRESENTATION,
+        family=_PRESENTATION,
         aliases=(
             "application/vnd.ms-powerpoint.presentation.macroenabled.12",
             "application/vnd.openxmlformats-officedocument.presentationml.slideshow",
         ),
         main_part=rb"(presentationml|ms-powerpoint)\.[\w.]+\.main\+xml",
     ),
-    _zipped(mimes.XLSB, ("xlsb",), family=SPREADSHEET, zip_member="xl/workbook.bin"),
-    _opendocument(mimes.ODT, ("odt", "ott"), family=DOCUMENT),
-    _opendocument(mimes.ODS, ("ods", "ots"), family=SPREADSHEET),
-    _opendocument(mimes.ODP, ("odp", "otp"), family=PRESENTATION),
+    _ooxml(mimes.XLSB, ("xlsb",), family=_SPREADSHEET, zip_member="xl/workbook.bin"),
+    _opendocument(mimes.ODT, ("odt", "ott"), family=WORD_PROCESSOR),
+    _opendocument(mimes.ODS, ("ods", "ots"), family=_SPREADSHEET),
+    _opendocument(mimes.ODP, ("odp", "otp"), family=_PRESENTATION),
     Format(
         mimes.RTF,
         ("rtf",),
         reader="extractors.formats.office.rtf",
-        family=DOCUMENT,
+        family=WORD_PROCESSOR,
         aliases=("text/rtf", "application/x-rtf", "text/richtext"),
         also_fits=(mimes.TEXT,),
         ending=end_mark(rb"\}[\s\0]*\Z"),
     ),
-    Format(
-        mimes.WORDPERFECT,
-        ("wpd",),
-        family=DOCUMENT,
-        aliases=("application/wordperfect", "application/wordperfect5.1"),
-    ),
+    # Read as plain ZIP files, these would seem read although their text is lost.
+    _zipped("application/vnd.apple.iwork", zip_member="index/document.iwa"),
+    _zipped("application/vnd.ms-xpsdocument", ("xps", "oxps"), main_part=rb"xps-fixeddocumentsequence"),
+    _zipped("application/vnd.ms-visio.drawing", ("vsdx",), main_part=rb"ms-visio\.[\w.]+\.main\+xml"),
 ]

@@ -30,7 +30,7 @@ _ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bBq
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     if mime == mimes.EML:
         data = file.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
-        return read_message(email.message_from_bytes(data), options, scratch)
+        return read_message(email.message_from_bytes(data, _Part), options, scratch)
     unpacker = Unpacker(scratch, options.limits)
     for number, message in enumerate(_split_mailbox(file), 1):
         unpacker.add_bytes(f"message-{number}.eml", message)
@@ -54,6 +54,15 @@ def read_message(message: Message, options: ReadOptions, scratch: Path) -> Conte
     return make_content([page], options, facts, body.links, body.unpacker.members)
 
 
+class _Part(Message):
+    def get_content_maintype(self) -> str:
+        """The parser would take a forwarded message for plain, though some programs encode it."""
+        maintype = super().get_content_maintype()
+        encoding = str(self.get("Content-Transfer-Encoding", "")).strip().lower()
+        is_encoded_message = maintype == "message" and encoding in ("base64", "quoted-printable")
+        return "application" if is_encoded_message else maintype
+
+
 class _Body:
     def __init__(self, unpacker: Unpacker) -> None:
         self.unpacker = unpacker
@@ -72,7 +81,7 @@ class _Body:
             best = next((child for child in reversed(children) if _has_text(child)), None)
             for child in children:
                 self.add(child, shown and child is best)
-        elif kind == mimes.EML and children:
+        elif kind in (mimes.EML, "message/global") and children:
             self._attach(part, children[0].as_bytes(policy=part.policy.clone(max_line_length=None)))
         elif kind == "message/delivery-status":
             self.blocks += [

@@ -13,12 +13,12 @@ from pathlib import Path
 
 from extractors.formats.mail.mime import read_message
 from extractors.formats.office.compound_writer import write_compound
-from extractors.formats.office.numbered import NumberedReading
 from extractors.formats.office.ole import Storage, open_compound
 from extractors.formats.office.properties import charset_of, windows_time
+from extractors.formats.office.rtf import body_of
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.text.blocks import make_page
+from extractors.text.blocks import Block, make_page
 from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup
 
@@ -128,8 +128,12 @@ def _body(item: _Item) -> Message:
         return MIMEText(html, "html", "utf-8")
     text = item.text(_BODY)
     if not text and (rtf := item.data(_RTF_BODY)):
-        text = make_page(NumberedReading(expand_rtf(rtf)).blocks, layout=False).text
+        text = make_page(rtf_blocks(rtf), layout=False).text
     return MIMEText(text, "plain", "utf-8")
+
+
+def rtf_blocks(packed: bytes) -> list[Block]:
+    return body_of(expand_rtf(packed))
 
 
 def expand_rtf(packed: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from pathlib import PureWindowsPath
 
-from extractors.errors import ExtractionError
+from extractors.errors import ExtractionError, UnsupportedError
 from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.ole import SIGNATURE, Storage, open_compound
@@ -12,6 +12,11 @@ from extractors.types.detection import type_by_streams
 
 # Flags, label, source path, two unknown words; then the length of a temporary path.
 _PACKAGER_HEADER = re.compile(rb"\x02\0([^\0]*)\0[^\0]*\0.{4}(.{4})", re.S)
+# One member stands for them all.
+_EQUATIONS = "equations"
+_EQUATIONS_LOST = (
+    "Equations made with Equation Editor 3 or MathType cannot be read, and are missing from the text."
+)
 
 
 def unpack_part(name: str, data: bytes, unpacker: Unpacker) -> None:
@@ -28,7 +33,11 @@ def unpack_part(name: str, data: bytes, unpacker: Unpacker) -> None:
 
 
 def unpack_object(name: str, storage: Storage, unpacker: Unpacker) -> None:
-    """Equations, controls and the like hold no file, and give nothing."""
+    """Controls and the like hold no file, and give nothing."""
+    if "equation native" in storage:
+        if not any(member.path == _EQUATIONS for member in unpacker.members):
+            unpacker.add_problem(_EQUATIONS, UnsupportedError(_EQUATIONS_LOST))
+        return
     data = storage.read("package") or storage.read("package_stream") or storage.read("contents")
     if data.startswith((b"PK\x03\x04", b"%PDF")):
         unpacker.add_bytes(name, data)

@@ -1,24 +1,34 @@
 """Word, Excel and PowerPoint, old and new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from extractors.errors import UnsupportedError
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.formats.contents import Facts, make_content
+from extractors.formats.office import word97_rewriting
+from extractors.formats.office.chunks import Chunks
+from extractors.formats.office.drawings import drawn_on_sheets
 from extractors.formats.office.embedded import unpack_object, unpack_part
-from extractors.formats.office.ole import Storage, open_compound
+from extractors.formats.office.excel97 import OldWorkbook
+from extractors.formats.office.numbered import squeeze
+from extractors.formats.office.ole import SIGNATURE, Storage, open_compound
 from extractors.formats.office.package import Package, open_package
 from extractors.formats.office.parsing import has_text, parse_office, second_reading
 from extractors.formats.office.properties import summary_facts, xml_facts
+from extractors.formats.office.rewriting import rewritten
 from extractors.formats.office.sections import Pages
-from extractors.formats.office.slides import margins_of_notes
-from extractors.formats.office.word97 import WordHeader
+from extractors.formats.office.slides import comments_by_slide, margins_of_notes
+from extractors.formats.office.word97 import WordFile
 from extractors.formats.office.workbooks import with_empty_sheets
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.text.blocks import make_page
+from extractors.text.blocks import Table, flatten, make_page
 from extractors.types import mimes
+
+_TOO_OLD = (
+    "Files of Excel before version 5, and of Word before 6, are not supported. Save it in a later format."
+)
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
@@ -29,31 +39,72 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         open_compound(file.read_bytes())
         raise UnsupportedError(f"Files of type {mime} are not supported.")
     unpacker = Unpacker(scratch, options.limits)
+    stand_ins: dict[int, str] = {}
     if mime in (mimes.DOC, mimes.XLS, mimes.PPT):
         data = file.read_bytes()
+        if not data.startswith(SIGNATURE):
+            raise UnsupportedError(_TOO_OLD)
         storage = open_compound(data)
-        pages, links = _read_compound(storage, data, mime, unpacker)
+        word = WordFile(storage)
+        if word.is_locked:
+            raise UnsupportedError(LOCKED)
+        if mime == mimes.DOC:
+            data, stand_ins = word97_rewriting.rewritten(storage, word) or (data, {})
+        # The second parser would double the cost of a Word file, and adds only headings and numbers to one.
+        thorough = mime != mimes.DOC or word.has_headings()
+        pages, links = _read_compound(storage, data, mime, thorough, unpacker)
         facts = {} if options.text_only else summary_facts(storage)
     else:
         with open_package(file, options.limits) as package:
-            pages, links, facts = _read_package(package, file.read_bytes(), mime, unpacker)
+            chunks = Chunks(package, options, scratch, unpacker)
+            data = rewritten(package, chunks) or file.read_bytes()
+            pages, links, facts = _read_package(package, data, mime, unpacker)
+            pages, links = chunks.put_into(pages), links + chunks.links
     made = [
         make_page(blocks, options.layout, number, label) for number, (label, blocks) in enumerate(pages, 1)
     ]
+    if stand_ins:
+        for page in made:
+            page.text, page.html = (
+                page.text.translate(stand_ins),
+                page.html and page.html.translate(stand_ins),
+            )
     return make_content(made, options, facts, links, unpacker.members)
 
 
-def _read_compound(storage: Storage, data: bytes, mime: str, unpacker: Unpacker) -> tuple[Pages, list[str]]:
-    word = WordHeader(storage)
-    if word.is_locked:
-        raise UnsupportedError(LOCKED)
-    # The second parser would double the cost of a Word file, and adds only numbers to one.
-    pages, links = parse_office(data, mime, thorough=mime != mimes.DOC or word.numbers_headings())
+def _read_compound(
+    storage: Storage, data: bytes, mime: str, thorough: bool, unpacker: Unpacker
+) -> tuple[Pages, list[str]]:
+    pages, links = parse_office(data, mime, thorough)
+    if mime == mimes.XLS:
+        _complete_old_workbook(pages, OldWorkbook(storage))
+    elif mime == mimes.PPT:
+        _add_new(pages, comments_by_slide(storage))
     for number, folder in enumerate(_objects(storage), 1):
         unpack_object(f"object-{number}", folder, unpacker)
     if not has_text(pages) and not unpacker.members and (second := second_reading(data)):
         second.unpack_pictures(unpacker)
     return pages, links
+
+
+def _complete_old_workbook(pages: Pages, workbook: OldWorkbook) -> None:
+    _add_new(pages, (workbook.extras.get(name or "", []) for name, _ in pages))
+    if workbook.shown:
+        for _, blocks in pages:
+            for index, block in enumerate(blocks):
+                if isinstance(block, Table):
+                    blocks[index] = Table(
+                        [[workbook.shown.get(cell, cell) for cell in row] for row in block.rows]
+                    )
+
+
+def _add_new(pages: Pages, extras: Iterable[list[str]]) -> None:
+    """Adds to each page those of its extra paragraphs that the parsers have not found."""
+    for (_, blocks), texts in zip(pages, extras, strict=False):
+        if texts:
+            prose = (block for block in blocks if not isinstance(block, Table))
+            known = squeeze(flatten(prose))
+            blocks += [text for text in texts if squeeze(text) not in known]
 
 
 def _objects(storage: Storage) -> Iterator[Storage]:
@@ -67,10 +118,10 @@ def _read_package(
 ) -> tuple[Pages, list[str], Facts]:
     pages, links = parse_office(data, mime)
     if mime == mimes.PPTX:
-        for (_, blocks), margins in zip(pages, margins_of_notes(package), strict=False):
-            blocks += [text for text in margins if text not in blocks]
+        _add_new(pages, margins_of_notes(package))
     elif mime == mimes.XLSX:
         pages = with_empty_sheets(pages, package)
+        _add_new(pages, drawn_on_sheets(package))
     for name in package.names:
         if "/embeddings/" in name and not name.endswith(".rels"):
             unpack_part(name.rpartition("/")[2], package.read(name), unpacker)

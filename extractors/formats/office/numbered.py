@@ -1,17 +1,21 @@
 """A document as anydoc reads it. It alone works out the numbers of list items."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
 from extractors.formats import paged_types
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
-from extractors.text.blocks import Block, Table, flatten
+from extractors.text.blocks import Block, Heading, Item, Paragraph, Table, flatten
+from extractors.text.looks import Look, without_marks
 from extractors.types.registry import extension_for
 
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+Numbering = Callable[[Paragraph, str], Paragraph]
 
 
 class NumberedReading:
@@ -19,17 +23,27 @@ class NumberedReading:
         self.links: list[str] = []
         # Every paragraph, those in tables too, without its number.
         self.paragraphs: list[str] = []
-        self._numbers: dict[str, deque[str]] = defaultdict(deque)
-        self._pending = ""
+        # For each text, what it is each time that it occurs. A heading holds only its number.
+        self._roles: dict[str, deque[Heading | Item | None]] = defaultdict(deque)
+        self._item: Item | None = None
         document = _convert(data)
         self._assets = document.assets
         notes = [block for note in document.notes for block in note.blocks]
         self.blocks = list(self._blocks([*document.blocks, *notes]))
 
-    def numbered(self, paragraph: str) -> str:
-        """Another parser's paragraph, with its number in front. Paragraphs must come in order."""
-        numbers = self._numbers.get(squeeze(paragraph))
-        return numbers.popleft() + paragraph if numbers else paragraph
+    def numbered(self, paragraph: Paragraph, text: str) -> Paragraph:
+        """Another parser's paragraph, with its number and its place in a list. They must come in order.
+
+        It is found by `text`, which is as the file has it.
+        """
+        roles = self._roles.get(squeeze(text))
+        role = roles.popleft() if roles else None
+        if role is None:
+            return paragraph
+        own = paragraph if isinstance(paragraph, str) else paragraph.text
+        if isinstance(paragraph, Heading):
+            return replace(paragraph, text=flatten([role]) + own)
+        return replace(role, text=role.text + own)
 
     def unpack_pictures(self, unpacker: Unpacker) -> None:
         """For a document without text, which is usually pasted scans: as members, they get OCR."""
@@ -46,27 +60,31 @@ class NumberedReading:
             elif block.kind == "block_quote":
                 yield from self._blocks(block.blocks)
             elif (text := block.text or self._inline(block.content or ())).strip():
-                yield self._paragraph(text, heading=block.kind == "heading")
+                yield self._paragraph(text, block.level if block.kind == "heading" else None)
 
     def _list(self, found: Any) -> Iterator[Block]:
+        outer = self._item
         for position, item in enumerate(found.items, found.start):
             label = "" if found.marker == "bullet" else item.marker_label or _label(found.marker, position)
-            self._pending = label and f"{label} "
+            self._item = Item("", outer.depth + 1 if outer else 1, label and f"{label} ")
             yield from self._blocks(item.blocks)
-            self._pending = ""
+        self._item = outer and Item("", outer.depth, continues=True)
 
     def _cell(self, cell: Any) -> str:
         return flatten(self._blocks(cell.blocks)) if cell else ""
 
-    def _paragraph(self, text: str, heading: bool) -> str:
-        number, self._pending = self._pending, ""
+    def _paragraph(self, text: str, level: int | None) -> Paragraph:
+        role: Heading | Item | None = self._item
+        if level:
+            role = Heading(self._item.label if self._item else "", level)
+            # A heading comes with its number already in its text.
+            first, _, rest = text.partition(" ")
+            if rest and not first.isalpha():
+                self._roles[squeeze(rest)].append(Heading(f"{first} ", level))
+        self._item = self._item and Item("", self._item.depth, continues=True)
         self.paragraphs.append(text)
-        self._numbers[squeeze(text)].append(number)
-        # A heading comes with its number already in its text.
-        first, _, rest = text.partition(" ")
-        if heading and rest and not first.isalpha():
-            self._numbers[squeeze(rest)].append(f"{first} ")
-        return number + text
+        self._roles[squeeze(text)].append(role)
+        return replace(role, text=role.text + text) if role else text
 
     def _inline(self, inlines: Iterable[Any]) -> str:
         parts = []
@@ -74,15 +92,22 @@ class NumberedReading:
             if inline.kind == "link":
                 self.links.append(inline.target.value)
                 parts.append(self._inline(inline.content))
+            elif inline.kind == "text" and inline.style.strike:
+                parts.append(Look(struck=True).mark(inline.text))
             else:
                 parts.append("\n" if inline.kind == "line_break" else inline.text or "")
         return "".join(parts)
 
 
+def unnumbered(paragraph: Paragraph, text: str) -> Paragraph:
+    """Stands in for `NumberedReading.numbered` where there is no such reading."""
+    return paragraph
+
+
 def squeeze(text: str) -> str:
-    """Without white space and special hyphens, on which parsers differ."""
+    """Without white space, marks and special hyphens, on which parsers differ."""
     text = "".join(text.split())
-    return text if text.isascii() else text.replace("\xad", "").replace("\u2011", "-")
+    return text if text.isascii() else without_marks(text).replace("\xad", "").replace("\u2011", "-")
 
 
 def _convert(data: bytes) -> Any:

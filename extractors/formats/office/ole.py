@@ -24,11 +24,11 @@ class Storage:
     def __contains__(self, name: object) -> bool:
         return name in self._entries
 
-    def read(self, name: str, most: int | None = None) -> bytes:
+    def read(self, name: str) -> bytes:
         """Empty if there is no such stream."""
         if self._file.get_type([*self._path, name]) != olefile.STGTY_STREAM:
             return b""
-        return bytes(self._file.openstream([*self._path, name]).read(most))
+        return bytes(self._file.openstream([*self._path, name]).read())
 
     def folders(self, prefix: str = "") -> Iterator["Storage"]:
         for name, entry in sorted(self._entries.items()):

@@ -1,6 +1,6 @@
 """OpenDocument text, spreadsheets and presentations."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,13 +8,16 @@ from extractors.errors import ExtractionError, LimitError, UnsupportedError
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.formats.contents import make_content
 from extractors.formats.office.embedded import unpack_part
-from extractors.formats.office.numbered import NumberedReading
+from extractors.formats.office.numbered import NumberedReading, Numbering, unnumbered
+from extractors.formats.office.opendocument_styles import TextStyles
 from extractors.formats.office.package import Package, open_package, resolve
 from extractors.formats.office.properties import xml_facts
 from extractors.model import Content
 from extractors.options import ReadOptions
-from extractors.text.blocks import Block, Table, flatten, make_page
-from extractors.text.markup import Element, local_name
+from extractors.text.blocks import Block, Heading, Item, Paragraph, Table, flatten, make_page
+from extractors.text.equations import from_mathml
+from extractors.text.looks import PLAIN, Look
+from extractors.text.markup import Element, attribute, local_name
 from extractors.types import mimes
 
 _SKIPPED = {"tracked-changes", "note-citation", "binary-data", "image", "date", "creator", "forms"}
@@ -33,7 +36,7 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         if b"encryption-data" in package.read("META-INF/manifest.xml"):
             raise UnsupportedError(LOCKED)
         content = package.xml("content.xml")
-        walker = _Walker(package, unpacker, _numbering(file, mime, content))
+        walker = _Walker(package, unpacker, content, _numbering(file, mime, content))
         pages = [
             make_page(blocks, options.layout, number, label)
             for number, (label, blocks) in enumerate(walker.pages(content, mime), 1)
@@ -44,41 +47,41 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     return make_content(pages, options, facts, walker.links, unpacker.members)
 
 
-def _numbering(file: Path, mime: str, content: Element) -> Callable[[str], str]:
+def _numbering(file: Path, mime: str, content: Element) -> Numbering:
     if mime != mimes.ODS and next(content.iter("{*}list", "{*}h"), None) is not None:
         with suppress(ExtractionError):
             return NumberedReading(file.read_bytes()).numbered
-    return str
+    return unnumbered
 
 
 class _Walker:
-    def __init__(self, package: Package, unpacker: Unpacker, numbered: Callable[[str], str]) -> None:
+    def __init__(self, package: Package, unpacker: Unpacker, content: Element, numbered: Numbering) -> None:
         self.links: list[str] = []
         self._package = package
         self._unpacker = unpacker
         self._numbered = numbered
         self._objects: set[str] = set()
-        self._masters = {
-            _attribute(master, "name"): master for master in package.xml("styles.xml").iter("{*}master-page")
-        }
+        styles = package.xml("styles.xml")
+        self._masters = {attribute(master, "name"): master for master in styles.iter("{*}master-page")}
+        self._styles = TextStyles(styles, content)
 
     def pages(self, content: Element, mime: str) -> Iterator[tuple[str | None, list[Block]]]:
         if mime == mimes.ODT:
             yield None, self._framed(content.iterfind("{*}body"), self._masters.values())
-        styles = {_attribute(style, "name"): style for style in content.iter("{*}style")}
+        styles = {attribute(style, "name"): style for style in content.iter("{*}style")}
         for sheet in content.iterfind("{*}body/{*}spreadsheet/{*}table"):
-            style = styles.get(_attribute(sheet, "style-name"), sheet)
-            master = self._masters.get(_attribute(style, "master-page-name") or "Default")
-            yield _attribute(sheet, "name"), self._framed([sheet], [] if master is None else [master])
-        footers = {_attribute(each, "name"): each.text or "" for each in content.iter("{*}footer-decl")}
+            style = styles.get(attribute(sheet, "style-name"), sheet)
+            master = self._masters.get(attribute(style, "master-page-name") or "Default")
+            yield attribute(sheet, "name"), self._framed([sheet], [] if master is None else [master])
+        footers = {attribute(each, "name"): each.text or "" for each in content.iter("{*}footer-decl")}
         for slide in content.iterfind("{*}body/{*}presentation/{*}page"):
-            master = self._masters.get(_attribute(slide, "master-page-name"))
+            master = self._masters.get(attribute(slide, "master-page-name"))
             shapes = [] if master is None else filter(_shows_on_slides, master)
-            footer = footers.get(_attribute(slide, "use-footer-name"), "")
+            footer = footers.get(attribute(slide, "use-footer-name"), "")
             yield None, [*self._blocks([slide, *shapes]), footer]
 
     def _framed(self, body: Iterable[Element], masters: Iterable[Element]) -> list[Block]:
-        parts = [part for master in masters for part in master if _attribute(part, "display") != "false"]
+        parts = [part for master in masters for part in master if attribute(part, "display") != "false"]
 
         def margins(kind: str) -> Iterable[Block]:
             blocks = self._blocks(part for part in parts if local_name(part).startswith(kind))
@@ -87,36 +90,49 @@ class _Walker:
 
         return [*margins("header"), *self._blocks(body), *margins("footer")]
 
-    def _blocks(self, elements: Iterable[Element]) -> Iterator[Block]:
+    def _blocks(self, elements: Iterable[Element], depth: int = 0) -> Iterator[Block]:
         for element in elements:
             name = local_name(element)
             if name in ("p", "h"):
                 asides: list[Element] = []
-                yield self._numbered(self._inline(element, asides))
+                yield self._paragraph(element, depth, asides)
                 yield from self._blocks(asides)
             elif name in ("title", "desc"):
                 yield element.text or ""
             elif name == "table":
                 yield Table(self._rows(element))
                 yield from self._blocks(element.iterfind("{*}shapes"))
-            elif name in ("object", "object-ole") and _attribute(element, "href"):
-                yield from self._object(resolve("", _attribute(element, "href")))
+            elif name == "frame" and (equation := self._equation(element)):
+                yield equation
+            elif name in ("object", "object-ole") and attribute(element, "href"):
+                yield from self._object(resolve("", attribute(element, "href")))
             elif name not in _SKIPPED:
-                yield from self._blocks(element)
+                yield from self._blocks(element, depth + 1 if name == "list" else depth)
 
-    def _inline(self, element: Element, asides: list[Element]) -> str:
-        parts = [_collapse(element.text)]
+    def _paragraph(self, element: Element, depth: int, asides: list[Element]) -> Paragraph:
+        text = self._inline(element, asides, PLAIN)
+        if local_name(element) == "h":
+            return self._numbered(Heading(text, _count(element, "outline-level")), text)
+        if any(attribute(frame, "class") == "title" for frame in element.iterancestors("{*}frame")):
+            return Heading(text)
+        return self._numbered(Item(text, depth) if depth else text, text)
+
+    def _inline(self, element: Element, asides: list[Element], inherited: Look) -> str:
+        look = self._styles.look_of(element, inherited)
+        parts = [look.mark(_collapse(element.text))]
         for child in element:
             name = local_name(child)
             if name == "a":
-                self.links.append(_attribute(child, "href"))
-            if name in _ASIDES:
+                self.links.append(attribute(child, "href"))
+            if name == "frame" and (equation := self._equation(child)):
+                parts.append(equation)
+            elif name in _ASIDES:
                 asides.append(child)
             elif name == "s":
                 parts.append(" " * min(_count(child, "c"), 1000))
             elif name and name not in _SKIPPED_INLINE:
-                parts.append(_SPACING.get(name) or self._inline(child, asides))
-            parts.append(_collapse(child.tail))
+                parts.append(_SPACING.get(name) or self._inline(child, asides, look))
+            parts.append(look.mark(_collapse(child.tail)))
         return "".join(parts)
 
     def _rows(self, table: Element) -> list[list[str]]:
@@ -145,6 +161,15 @@ class _Walker:
                 blanks += repeats
         return cells
 
+    def _equation(self, frame: Element) -> str:
+        """Empty if the frame holds something else."""
+        held = frame.find("{*}object")
+        if held is None:
+            return ""
+        name = resolve("", attribute(held, "href"))
+        root = self._package.xml(f"{name}/content.xml") if name else held.find("{*}math")
+        return from_mathml(root) if root is not None and local_name(root) == "math" else ""
+
     def _object(self, name: str) -> Iterator[Block]:
         """An embedded OpenDocument is a folder, and is read in place. Any other object is a member."""
         if name not in self._objects:
@@ -157,7 +182,7 @@ class _Walker:
 
 def _shows_on_slides(shape: Element) -> bool:
     """Most shapes of a master are prompts, such as "Click to edit the title"."""
-    return local_name(shape) != "notes" and _attribute(shape, "class") in ("", "header", "footer")
+    return local_name(shape) != "notes" and attribute(shape, "class") in ("", "header", "footer")
 
 
 def _check_size(cells: int) -> None:
@@ -170,10 +195,6 @@ def _collapse(text: str | None) -> str:
     return " ".join(line.strip(" \t") for line in text.split("\n")) if text and "\n" in text else text or ""
 
 
-def _attribute(element: Element, name: str) -> str:
-    return next((str(value) for key, value in element.items() if str(key).endswith(f"}}{name}")), "")
-
-
 def _count(element: Element, name: str) -> int:
-    value = _attribute(element, name)
+    value = attribute(element, name)
     return int(value[:12]) if value.isdecimal() else 1

@@ -3,7 +3,7 @@
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
@@ -43,8 +43,17 @@ class Package:
 
     def related(self, part: str, kind: str) -> str:
         """The name of the first part of that kind to which an OOXML part refers; "" is the package itself."""
+        return next(self.all_related(part, kind), "")
+
+    def all_related(self, part: str, kind: str) -> Iterator[str]:
         links = (link for link in self.relationships(part) if link.get("Type", "").endswith(f"/{kind}"))
-        return next((resolve(part, link.get("Target", "")) for link in links), "")
+        return (resolve(part, link.get("Target", "")) for link in links)
+
+    def targets(self, part: str, references: Iterable[Element]) -> list[str]:
+        """The names of the parts to which these elements of `part` refer by their r:id."""
+        names = {link.get("Id"): resolve(part, link.get("Target", "")) for link in self.relationships(part)}
+        keys = ([value for key, value in each.items() if str(key).endswith("}id")] for each in references)
+        return [names.get(str(key[0]), "") if key else "" for key in keys]
 
     def unpack_pictures(self, unpacker: Unpacker) -> None:
         """For a document without text, which is usually pasted scans: as members, they get OCR."""

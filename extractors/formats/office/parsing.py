@@ -12,39 +12,44 @@ from office_oxide import Document, OfficeOxideError
 from extractors.errors import ExtractionError, UnsupportedError
 from extractors.formats.containers.unpacking import LOCKED
 from extractors.formats.office import workbooks
-from extractors.formats.office.numbered import NumberedReading, squeeze
+from extractors.formats.office.numbered import NumberedReading, squeeze, unnumbered
 from extractors.formats.office.sections import Node, Pages, SectionWalker
 from extractors.text.blocks import flatten
 from extractors.types import mimes
 from extractors.types.registry import format_of
 
+_WORKBOOKS = (mimes.XLS, mimes.XLSX, mimes.XLSB)
+
 
 def parse_office(data: bytes, mime: str, thorough: bool = True) -> tuple[Pages, list[str]]:
     """The pages and links. Unless `thorough`, only lists or a lack of text call for the second parser."""
+    extension = "xlsx" if mime == mimes.XLSB else format_of(mime).extensions[0]
     try:
-        document = Document.from_bytes(data, format_of(mime).extensions[0])  # type: ignore[arg-type]
+        document = Document.from_bytes(data, extension)  # type: ignore[arg-type]
     except OfficeOxideError as error:
         if "encrypt" in str(error).lower() or "password" in str(error).lower():
             raise UnsupportedError(LOCKED) from error
         only = NumberedReading(data)
         return [(None, only.blocks)], only.links
-    is_workbook = mime in (mimes.XLS, mimes.XLSX)
+    is_workbook = mime in _WORKBOOKS
     if is_workbook and workbooks.is_large(document):
         return workbooks.large_sheets(document), []
+    # In a .doc file, office-oxide takes any short line for a heading; in a workbook, the labels of charts.
+    has_headings = mime != mimes.DOC and not is_workbook
     structure = document.to_ir_json()
     sections = json.loads(structure)["sections"]
     if not thorough and '"type":"list"' not in structure:
-        walker = SectionWalker()
+        walker = SectionWalker(unnumbered, has_headings)
         pages = _pages(walker, sections, mime)
         if has_text(pages):
             return pages, walker.links
     second = second_reading(data)
-    walker = SectionWalker(second.numbered if second and not is_workbook else str)
+    walker = SectionWalker(second.numbered if second and not is_workbook else unnumbered, has_headings)
     pages = _pages(walker, sections, mime) or [(None, [])]
     if second and is_workbook:
         workbooks.show_as_formatted(pages, second.blocks)
     elif second and (thorough or not has_text(pages)):
-        _add_missing(pages, second.paragraphs)
+        _add_missing(pages, [text for text in second.paragraphs if squeeze(text) not in walker.misread])
     return pages, walker.links + (second.links if second else [])
 
 
@@ -64,7 +69,7 @@ def has_text(pages: Pages) -> bool:
 def _pages(walker: SectionWalker, sections: list[Node], mime: str) -> Pages:
     if mime in (mimes.DOC, mimes.DOCX):
         return [(None, walker.document(sections))]
-    named = mime in (mimes.XLS, mimes.XLSX)
+    named = mime in _WORKBOOKS
     return [(section.get("title") if named else None, walker.page(section)) for section in sections]
 
 

@@ -1,19 +1,27 @@
 """A Microsoft Office document as office-oxide reads it: in sections, with headers, footers and text boxes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from extractors.text.blocks import Block, Table, flatten
+from extractors.formats.office.numbered import Numbering, squeeze
+from extractors.text.blocks import Block, Heading, Item, Paragraph, Table, flatten
+from extractors.text.looks import Look, Shift, without_marks
+from extractors.text.symbol_fonts import is_symbol_font
 
 Node = dict[str, Any]
 # Each page's label and blocks.
 Pages = list[tuple[str | None, list[Block]]]
 
+_SHIFTS: dict[str | None, Shift] = {"superscript": "raised", "subscript": "lowered"}
+
 
 class SectionWalker:
-    def __init__(self, numbered: Callable[[str], str] = str) -> None:
+    def __init__(self, numbered: Numbering, has_headings: bool) -> None:
         self.links: list[str] = []
+        # Paragraphs in symbol fonts, as a parser that ignores fonts reads them.
+        self.misread: set[str] = set()
         self._numbered = numbered
+        self._has_headings = has_headings
 
     def document(self, sections: list[Node]) -> list[Block]:
         """All sections as one flow, in which each header and footer stands once."""
@@ -30,16 +38,16 @@ class SectionWalker:
         blocks = (block for part in parts for block in self._blocks(part.get("content")))
         return list({flatten([block]): block for block in blocks}.values())
 
-    def _blocks(self, nodes: Iterable[Node] | None) -> Iterator[Block]:
+    def _blocks(self, nodes: Iterable[Node] | None, depth: int = 0) -> Iterator[Block]:
         for node in nodes or ():
             kind = node.get("type")
             if kind in ("paragraph", "heading"):
-                yield self._numbered(self._inline(node.get("content")))
+                yield self._paragraph(node, depth)
             elif kind == "table":
                 yield node.get("caption") or ""
                 yield self._table(node.get("rows", ()))
             elif kind == "list":
-                yield from self._list(node)
+                yield from self._list(node, depth + 1)
             elif isinstance(content := node.get("content"), str):
                 yield content
             else:
@@ -47,10 +55,10 @@ class SectionWalker:
                     yield f"Comment by {author}:"
                 yield from self._blocks(content)
 
-    def _list(self, node: Node) -> Iterator[Block]:
+    def _list(self, node: Node, depth: int) -> Iterator[Block]:
         for item in node.get("items", ()):
-            yield from self._blocks(item.get("content"))
-            yield from self._list(item.get("nested") or {})
+            yield from self._blocks(item.get("content"), depth)
+            yield from self._list(item.get("nested") or {}, depth + 1)
 
     def _table(self, rows: Iterable[Node]) -> Table:
         return Table.from_spans(
@@ -61,10 +69,25 @@ class SectionWalker:
             for row in rows
         )
 
-    def _inline(self, nodes: Iterable[Node] | None) -> str:
-        parts = []
-        for node in nodes or ():
-            parts.append("\n" if node["type"] == "line_break" else node.get("text", ""))
-            if link := node.get("hyperlink"):
-                self.links.append(link)
-        return "".join(parts)
+    def _paragraph(self, node: Node, depth: int) -> Paragraph:
+        runs = node.get("content") or ()
+        self.links += [run["hyperlink"] for run in runs if run.get("hyperlink")]
+        stored = "".join(map(_stored_text, runs))
+        text = "".join(map(_shown_text, runs))
+        if text != stored and without_marks(text) != stored:
+            self.misread.add(squeeze(stored))
+        if node["type"] == "heading" and self._has_headings:
+            return self._numbered(Heading(text, node.get("level", 1)), stored)
+        return self._numbered(Item(text, depth) if depth else text, stored)
+
+
+def _stored_text(run: Node) -> str:
+    return "\n" if run["type"] == "line_break" else str(run.get("text", ""))
+
+
+def _shown_text(run: Node) -> str:
+    struck, font = run.get("strikethrough", False), run.get("font_name") or ""
+    shift = _SHIFTS.get(run.get("vertical_align"))
+    if struck or shift or is_symbol_font(font):
+        return Look(struck, shift, font).mark(_stored_text(run))
+    return _stored_text(run)

@@ -8,7 +8,8 @@ from office_oxide import Document
 from extractors.formats.office.numbered import squeeze
 from extractors.formats.office.package import Package
 from extractors.formats.office.sections import Pages
-from extractors.text.blocks import Block, Table
+from extractors.text.blocks import Block, Table, flatten
+from extractors.text.looks import has_marks
 
 # office-oxide's tree costs over a kilobyte a cell, and leaves out all rows past the 10,000th.
 _MOST_CELLS, _MOST_ROWS = 100_000, 9_000
@@ -43,15 +44,23 @@ def with_empty_sheets(sheets: Pages, package: Package) -> Pages:
 def show_as_formatted(sheets: Pages, second: list[Block]) -> None:
     """Take anydoc's cells where its table is plainly the same: it knows times of day and fractions."""
     # It puts a sheet's name before its table, unless there is only one.
-    names = (block if isinstance(block, str) else None for block in ["", *second])
+    names = (None if isinstance(block, Table) else flatten([block]) for block in ["", *second])
     twins = {name: table for name, table in zip(names, second, strict=False) if isinstance(table, Table)}
     for name, blocks in sheets:
         twin = twins.get(name) or twins.get("")
         for index, block in enumerate(blocks):
             if twin and isinstance(block, Table) and _shape(block) == _shape(twin):
                 values = (cell for row in twin.rows for cell in row if cell.strip())
-                rows = [[next(values) if cell.strip() else "" for cell in row] for row in block.rows]
+                rows = [
+                    [_better(cell, next(values)) if cell.strip() else "" for cell in row]
+                    for row in block.rows
+                ]
                 blocks[index] = Table(rows)
+
+
+def _better(cell: str, formatted: str) -> str:
+    """Only the first parser sees struck and raised text."""
+    return cell if has_marks(cell) else formatted
 
 
 def _shape(table: Table) -> list[list[str]]:

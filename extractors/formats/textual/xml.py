@@ -2,7 +2,9 @@
 
 import re
 from html import unescape
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from lxml import etree
 
@@ -20,14 +22,18 @@ _ESCAPED_HTML = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|td)>|<(?:br|img)
 _CODE = ("script", "style", "binData", "binary-data", "binary", "binaryData", "config-item")
 # These stand apart from their neighbours even in the midst of running text.
 _BLOCKS = {"p", "para", "paragraph", "br", "lb", "div", "li", "item", "title", "head", "td", "entry", "note"}
+_WORDS_IN_ATTRIBUTES: Any = etree.XPath(
+    " | ".join(
+        f"//@{name}" for name in ("content", "Content", "CONTENT", "text", "Text", "TEXT", "UnicodeString")
+    )
+)
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     root = parse_xml(file.read_bytes(), recover=True)
     blocks: list[Block] = []
     links = [str(value) for value in root.xpath("//@*[local-name()='href' or local-name()='url']")]  # type: ignore[union-attr]
-    # Some files keep all their data in attributes.
-    for text in _paragraphs(root) or [" ".join(map(str, each.values())) for each in root.iter("{*}*")]:
+    for text in _texts(root):
         if _ESCAPED_HTML.search(text):
             page = parse_html(text)
             blocks += visible_blocks(page)
@@ -43,6 +49,16 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         modified="modified updated lastBuildDate",
     )
     return make_content([make_page(blocks, options.layout)], options, facts, links)
+
+
+def _texts(root: Element) -> list[str]:
+    """Some files keep their words in attributes, and some all their data."""
+    paragraphs = _paragraphs(root)
+    worded = _WORDS_IN_ATTRIBUTES(root)
+    if sum(map(len, worded)) > sum(map(len, paragraphs)) > 0:
+        lines = groupby(worded, lambda value: value.getparent().getparent())
+        return [*paragraphs, *(" ".join(values) for _, values in lines)]
+    return paragraphs or [" ".join(map(str, each.values())) for each in root.iter("{*}*")]
 
 
 def _paragraphs(root: Element) -> list[str]:

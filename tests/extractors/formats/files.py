@@ -45,12 +45,12 @@ def tarred(parts, compression=""):
     return buffer.getvalue()
 
 
-def docx(body, parts=None):
+def docx(body, parts=None, links=()):
+    word = f"{_OOXML}/wordprocessingml/2006/main"
     document = (
-        f'<document xmlns="{_OOXML}/wordprocessingml/2006/main" xmlns:r="{_RELATIONS}"><body>{body}</body>'
-        "</document>"
+        f'<document xmlns="{word}" xmlns:w="{word}" xmlns:r="{_RELATIONS}"><body>{body}</body></document>'
     )
-    links = [("hyperlink", "https://example.org/tides")]
+    links = [("hyperlink", "https://example.org/tides"), *links]
     return _ooxml(mimes.DOCX, "word/document.xml", document, links, parts or {})
 
 
@@ -58,7 +58,7 @@ def word_paragraph(text):
     return f"<p><r><t>{text}</t></r></p>"
 
 
-def xlsx(sheets):
+def xlsx(sheets, others=None):
     namespace = f'xmlns="{_OOXML}/spreadsheetml/2006/main"'
     listed, parts = "", {}
     for number, (name, rows) in enumerate(sheets.items(), 1):
@@ -67,7 +67,7 @@ def xlsx(sheets):
         parts[f"xl/sheet{number}.xml"] = f"<worksheet {namespace}><sheetData>{cells}</sheetData></worksheet>"
     workbook = f'<workbook {namespace} xmlns:r="{_RELATIONS}"><sheets>{listed}</sheets></workbook>'
     links = [("worksheet", name.removeprefix("xl/")) for name in parts]
-    return _ooxml(mimes.XLSX, "xl/workbook.xml", workbook, links, parts)
+    return _ooxml(mimes.XLSX, "xl/workbook.xml", workbook, links, parts | (others or {}))
 
 
 def pptx(slides):
@@ -126,14 +126,14 @@ def _ooxml(mime, main, content, links, parts):
         "[Content_Types].xml": f'<Types xmlns="{_OOXML}/package/2006/content-types">'
         '<Default Extension="xml" ContentType="application/xml"/>'
         f'<Override PartName="/{main}" ContentType="{mime}.main+xml"/></Types>',
-        "_rels/.rels": _relationships([("officeDocument", main)]),
+        "_rels/.rels": relationships([("officeDocument", main)]),
         "docProps/core.xml": _CORE,
-        f"{folder}/_rels/{name}.rels": _relationships(links),
+        f"{folder}/_rels/{name}.rels": relationships(links),
     }
     return zipped({**front, main: content, **parts})
 
 
-def _relationships(links):
+def relationships(links):
     listed = "".join(
         f'<Relationship Id="r{number}" Type="{_RELATIONS}/{kind}" Target="{target}" '
         f'TargetMode="{"External" if kind == "hyperlink" else "Internal"}"/>'

@@ -37,7 +37,7 @@ def test_every_phrase_that_is_not_hard_is_found(read, expected):
             if document.status != "stored" or not text:
                 unread.append((document.claims.content, document.status))
     assert missing == []
-    assert unread == [(mimes.WORDPERFECT, "skipped")]
+    assert unread == []
 
 
 def test_a_doc_gives_its_properties_links_and_tables(read, data):
