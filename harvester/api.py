@@ -1,9 +1,11 @@
 """`harvester.detect` and `harvester.extract`. Both obey harvester.toml and the HARVESTER_* variables."""
 
 import atexit
+import io
 import os
 import threading
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from extractors.options import OcrMode
@@ -12,6 +14,7 @@ from harvester.config import Config, load_config
 from harvester.inputs import find_inputs
 from harvester.local_files import detect_inputs, extract_inputs
 from harvester.records import Record
+from harvester.streams import saved
 
 _pools: dict[object, Pool] = {}
 _lock = threading.Lock()
@@ -26,7 +29,7 @@ def detect(path: str | os.PathLike[str]) -> Record:
 
 
 def extract(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | bytes | bytearray | memoryview,
     *,
     ocr: OcrMode | None = None,
     ocr_languages: str | Sequence[str] | None = None,
@@ -36,12 +39,18 @@ def extract(
 ) -> list[Record]:
     """The records of a file, or of a folder's files, each followed by those of its members.
 
+    Bytes are taken for a file's content, and get the id "bytes".
     A file that cannot be read raises nothing: its record has a `status` and a `reason`.
     """
     config = load_config(overrides={"HARVESTER_OCR": ocr, "HARVESTER_OCR_LANGUAGES": ocr_languages})
     options = replace(config.read_options, layout=layout, tables=tables, metadata_only=metadata_only)
-    results = extract_inputs(list(find_inputs([os.fspath(path)])), _pool_for(config), options)
-    return [record for _, records in results for record in records]
+    with ExitStack() as stack:
+        if isinstance(path, bytes | bytearray | memoryview):
+            inputs = [stack.enter_context(saved(io.BytesIO(path), "bytes"))]
+        else:
+            inputs = list(find_inputs([os.fspath(path)]))
+        results = extract_inputs(inputs, _pool_for(config), options)
+        return [record for _, records in results for record in records]
 
 
 def _pool_for(config: Config) -> Pool:

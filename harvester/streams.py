@@ -1,4 +1,4 @@
-"""Content that is no file: standard input, or bytes. Workers read files, so it is saved as one for a while."""
+"""Content that is no file: standard input, or bytes. Workers need a file, so it is saved for a while."""
 
 import tempfile
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from extractors.errors import InputError
-from extractors.options import MIB, Limits
+from extractors.options import MIB
 from harvester.inputs import Input
 
 
@@ -23,14 +23,15 @@ class SavedStream(Input):
 
 
 @contextmanager
-def saved(stream: BinaryIO, title: str, limits: Limits) -> Iterator[Input]:
+def saved(stream: BinaryIO, title: str, most_bytes: int | None = None) -> Iterator[Input]:
+    """`most_bytes` keeps an endless stream from filling the disk."""
     with tempfile.TemporaryDirectory(prefix="harvester-") as folder:
         file = Path(folder, "content")
         with file.open("wb") as target:
             while chunk := stream.read(MIB):
-                if target.tell() + len(chunk) > limits.max_file_size:
+                if most_bytes and target.tell() + len(chunk) > most_bytes:
                     raise InputError(
-                        f"The input has more than {limits.max_file_size:,} bytes. "
+                        f"The input has more than {most_bytes:,} bytes. "
                         "Raise HARVESTER_MAX_FILE_SIZE to have it read."
                     )
                 target.write(chunk)

@@ -12,6 +12,7 @@ Element = etree._Element
 
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_STRUCK_TAG = re.compile(r"<(/?)(?:s|strike)(?=[\s>])", re.I)
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
 _TITLE_TAG = re.compile(r"<(/?)title\b[^<>]*>", re.I)
 
@@ -45,6 +46,8 @@ def parse_html(text: str) -> Element:
     # Browsers show what follows a premature </html>; libxml2 would drop it.
     text = _EARLY_END.sub("", xml_safe(_XML_DECLARATION.sub("", text)))
     text = _without_stray_titles(text)
+    # libxml2 would end <s> at the next paragraph, as it does not end <del>.
+    text = _STRUCK_TAG.sub(r"<\1del", text)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):

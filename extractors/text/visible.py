@@ -19,7 +19,6 @@ _BLOCKS = {
     *("summary", "table", "td", "textarea", "th", "tr", "ul"),
 }
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_STRUCK = frozenset(["del", "s", "strike"])
 _APART = frozenset(["button", "label", "select", "img", "input"])
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.I)
 _STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through", re.I)
@@ -157,7 +156,7 @@ class _Flow:
 
 def _look_of(element: Element, look: Look) -> Look:
     tag, style = element.tag, element.get("style")
-    if tag in _STRUCK or (style and _STRUCK_STYLE.search(style)):
+    if tag == "del" or (style and _STRUCK_STYLE.search(style)):
         look = replace(look, struck=True)
     if tag in ("sup", "sub"):
         look = replace(look, shift="raised" if tag == "sup" else "lowered")

@@ -49,6 +49,10 @@ def _render(records: Sequence[Record], form: str, options: ReadOptions, headed: 
         return as_text(records, headed=headed, metadata_only=options.metadata_only)
     if form == "json":
         return as_jsonl(records)
+    if form == "markdown":
+        from harvester.exports.markdown import as_markdown
+
+        return as_markdown(records, headed=headed, metadata_only=options.metadata_only, layout=options.layout)
     from harvester.exports.xhtml import as_xhtml
 
     return as_xhtml(records)

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from harvester.cli._options import Command
+from harvester.config import load_config
 from harvester.inputs import Input, find_inputs, listed_paths
 
 
@@ -26,7 +26,19 @@ def gather_inputs(
 ) -> list[Input]:
     if not paths and not files_from:
         raise click.UsageError("Name a file or a folder, or give a list with --files-from.")
-    return list(find_inputs(chain(paths, listed_paths(files_from.read()) if files_from else ()), ignore))
+    if "-" in paths and (paths.count("-") > 1 or files_from is sys.stdin.buffer):
+        raise click.UsageError("Standard input can be read only once.")
+    inputs: list[Input] = []
+    for path in paths:
+        inputs += [_standard_input()] if path == "-" else find_inputs([path], ignore)
+    return [*inputs, *find_inputs(listed_paths(files_from.read()) if files_from else (), ignore)]
+
+
+def _standard_input() -> Input:
+    from harvester.streams import saved
+
+    file = saved(sys.stdin.buffer, "stdin", load_config().limits.max_file_size)
+    return click.get_current_context().with_resource(file)
 
 
 def emit(text: str) -> None:

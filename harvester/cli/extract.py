@@ -15,7 +15,7 @@ from harvester.config import Config
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json", "xhtml"], case_sensitive=False),
+    type=click.Choice(["text", "json", "xhtml", "markdown"], case_sensitive=False),
     help="What to print.  [default: text; nothing with --pages-dir]",
 )
 @click.option("--layout", is_flag=True, help="Keep the columns and indentation of PDF pages.")
@@ -38,12 +38,12 @@ def command(
     """Read files page by page, with no archive.
 
     Folders are searched, and archives and attachments are unpacked. A file is read by its content, whatever
-    its name. The exit status is 3 if any file failed.
+    its name. The path - is standard input. The exit status is 3 if any file failed.
     """
     options = replace(config.read_options, **choices)  # type: ignore[arg-type]
     if pages_dir and options.metadata_only:
         raise click.UsageError("--pages-dir writes the text, which --metadata-only skips. Leave one out.")
-    if form in (None, "text") and not pages_dir and not options.metadata_only:
+    if form in (None, "text", "markdown") and not pages_dir and not options.metadata_only:
         options = replace(options, text_only=True)
     inputs = gather_inputs(paths, files_from, ignore=pages_dir)
     with config.open_pool() as pool:

@@ -211,3 +211,21 @@ def test_many_small_files_give_what_each_gives_alone(tmp_path):
     assert batched[:6] == alone
     assert [record["id"] for record in batched if not record["parent"]] == names
     assert [record["status"] for record in batched] == [record["status"] for record in alone] * 8
+
+
+def test_standard_input_is_read_as_a_file_and_printed_as_markdown(tmp_path):
+    def run(*arguments, **variables):
+        command = [sys.executable, "-m", "harvester", "extract", *arguments]
+        page = zipped(("a.html", b"<html><h2>Tides</h2><ol><li>High</ol>"))
+        return subprocess.run(
+            command, input=page, capture_output=True, cwd=tmp_path, env=environment() | variables, check=False
+        )
+
+    assert run("-", "--format", "markdown").stdout == b"# stdin\n\n# stdin!/a.html\n\n## Tides\n\n1. High\n"
+    assert b"only once" in run("-", "--files-from", "-").stderr
+    assert b"HARVESTER_MAX_FILE_SIZE" in run("-", HARVESTER_MAX_FILE_SIZE="10").stderr
+
+
+def test_the_library_takes_bytes():
+    (record,) = package.extract(build_pdf([PROSE]))
+    assert (record.id, record.mime, record.text.split()) == ("bytes", "application/pdf", PROSE.split())

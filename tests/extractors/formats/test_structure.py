@@ -34,14 +34,15 @@ def word_outline(number_format, label):
         )
 
     levels = "".join(
-        f'<lvl w:ilvl="{level}"><start w:val="1"/><numFmt w:val="{number_format}"/><lvlText w:val="{text}"/></lvl>'
+        f'<lvl w:ilvl="{level}"><start w:val="1"/><numFmt w:val="{number_format}"/>'
+        f'<lvlText w:val="{text}"/></lvl>'
         for level, text in enumerate(label)
     )
     parts = {
         "word/numbering.xml": f'<numbering {WORD}><abstractNum w:abstractNumId="0">{levels}</abstractNum>'
         '<num w:numId="1"><abstractNumId w:val="0"/></num></numbering>',
-        "word/styles.xml": f'<styles {WORD}><style w:type="paragraph" w:styleId="Titre2"><name w:val="heading 2"/>'
-        '<pPr><outlineLvl w:val="1"/></pPr></style></styles>',
+        "word/styles.xml": f'<styles {WORD}><style w:type="paragraph" w:styleId="Titre2">'
+        '<name w:val="heading 2"/><pPr><outlineLvl w:val="1"/></pPr></style></styles>',
     }
     heading = '<p><pPr><pStyle w:val="Titre2"/></pPr><r><t>Tides</t></r></p>'
     body = heading + item(0, "Spring") + item(1, "High") + item(0, "Neap")
@@ -99,7 +100,8 @@ def test_struck_text_is_marked_in_every_output(read):
 def test_markdown_has_tables_pages_and_kept_columns():
     table = make_page([Table([["Port", "a|b"], ["Hull"]])], layout=False)
     assert markdown(table, Page(2, "a   b\n  c"), layout=True) == (
-        "<!-- page 1 -->\n\n| Port | a\\|b |\n| --- | --- |\n| Hull |  |\n\n<!-- page 2 -->\n\n```\na   b\n  c\n```"
+        "<!-- page 1 -->\n\n| Port | a\\|b |\n| --- | --- |\n| Hull |  |\n\n"
+        "<!-- page 2 -->\n\n```\na   b\n  c\n```"
     )
 
 
