@@ -40,10 +40,18 @@ def find_dockets(text: str) -> list[str]:
     return list(dict.fromkeys(normal_docket(docket) for docket in _DOCKET.findall(text)))
 
 
-def numbered_dockets(text: str) -> list[str]:
-    """The dockets that follow `No.` in running text. A bare figure there is a union's local or the like."""
-    found = (docket for match in _NUMBERED.finditer(text) for docket in find_dockets(match[1]))
-    return [docket for docket in dict.fromkeys(found) if not docket.isdigit()]
+def numbered_dockets(text: str, *, bare: bool = False) -> list[str]:
+    """The dockets that follow `No.` in running text.
+
+    A bare figure there is a union's local or the like, unless the dockets of the time were `bare` too.
+    """
+    lists = (match for match in _NUMBERED.finditer(text) if not bare or _opens_clause(text, match.start()))
+    found = (docket for match in lists for docket in find_dockets(match[1]))
+    return [docket for docket in dict.fromkeys(found) if bare or not docket.isdigit()]
+
+
+def _opens_clause(text: str, place: int) -> bool:
+    return not text[:place].strip() or text[:place].rstrip().endswith((",", ";", " and", " with"))
 
 
 def first_day(text: str) -> str:

@@ -12,11 +12,16 @@ _FOLIO_FIRST = re.compile(rf"({_NUMERAL})(?: +|(?<=\d)(?=[A-Z]{{2}}))(.+)")
 _FOLIO_LAST = re.compile(rf"(.+?)(?: +|(?<=\)))({_NUMERAL})")
 _TERM = re.compile(r"[A-Z]+(?: SPECIAL)? TERM,? \d{4}")
 _CITE_AS = re.compile(rf"Cite as:? (\d{{1,3}}) {_U_S} (\d{{1,4}}) \((\d{{4}})\)")
+_SLIP_HEAD = re.compile(r"(\((?:Slip|Bench) Opinion\) .*TERM, \d{4}) ?(\d+)")
 _ORDERS_VOLUME = re.compile(rf"^(\d{{1,3}}) {_U_S} | (\d{{1,3}}) {_U_S}$")
 _SMALL_WORDS = re.compile(r"\b(?:v|et al|et ux|et vir|ex rel)\.?|In re|Ex parte|\b[A-Z][a-z]{1,2}(?=[A-Z])")
 _LABEL = re.compile(
     r"Syllabus|Per Curiam|Counsel|Opinion|Appendix|Decree|Statement|Order|Judgment|Argument|\bJJ?\.|U\. ?S\."
     r"|^\d+ |\d, \d{4}"
+)
+_PLAIN_LABEL = re.compile(
+    r"(?:\d+)? {6,}(?:Syllabus|Per Curiam|Counsel|Opinion (?:of|in)|Appendix|Statement of|Argument for"
+    r"|\S+,? (?:C\. )?J\.,)"
 )
 
 
@@ -56,10 +61,13 @@ def take_head(leaf: Leaf) -> Head:
     lines = leaf.body.split("\n", 8)
     folio, title = _folio_and_title(" ".join(lines[0].split()))
     is_bare = not folio and not (_CITE_AS.match(title) or _TERM.fullmatch(title) or title == "ORDERS")
+    if is_bare and leaf.scanned:
+        # OCR often drops the number, and then the label beneath shows that the line is a head.
+        is_bare = not any(_PLAIN_LABEL.match(line) for line in lines[1:4])
     if is_bare or (leaf.foot and not _looks_like_folio_line(lines[0])):
         return Head(leaf.foot.strip())
     taken, label = 1, ""
-    while taken < min(len(lines), 3) and _is_capitals(lines[taken]) and not _LABEL.search(lines[taken]):
+    while taken < min(len(lines), 3) and is_capitals(lines[taken]) and not _LABEL.search(lines[taken]):
         title = _join_lines(title, lines[taken].strip())
         taken += 1
     following = next((index for index in range(taken, len(lines)) if lines[index]), None)
@@ -104,13 +112,15 @@ def _looks_like_folio_line(line: str) -> bool:
 def _folio_and_title(line: str) -> tuple[str, str]:
     if re.fullmatch(r"[0-9]{1,4}", line):
         return line, ""
+    if slip := _SLIP_HEAD.fullmatch(line):
+        return slip[2], slip[1]
     # The ends of a letter-spaced "I N D E X" are no roman numerals.
     if _TERM.fullmatch(line) or not re.search(r"\S\S", line):
         return "", line
     first, last = _FOLIO_FIRST.fullmatch(line), _FOLIO_LAST.fullmatch(line)
-    if first and _is_capitals(first[2]):
+    if first and is_capitals(first[2]):
         return first[1], first[2]
-    if last and (_is_capitals(last[1]) or last[1].startswith("Cite as")):
+    if last and (is_capitals(last[1]) or last[1].startswith("Cite as")):
         return last[2], last[1]
     # Small capitals in a party's name come out in lower case.
     if first and first[1].isdigit() and re.search(r"[A-Z]{3}.* v\.| v\. .*[A-Z]{3}|re [A-Z]{2}", first[2]):
@@ -118,6 +128,6 @@ def _folio_and_title(line: str) -> tuple[str, str]:
     return "", line
 
 
-def _is_capitals(text: str) -> bool:
+def is_capitals(text: str) -> bool:
     text = _SMALL_WORDS.sub("", text)
     return sum(map(str.isupper, text)) > 2 * sum(map(str.islower, text))

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Kind = Literal["opinion", "in-chambers", "TABLE"]
-EditionKind = Literal["bound", "preliminary", "excerpt"]
+# A "case" is the file of one case, and an "excerpt" any other pages cut from a volume.
+EditionKind = Literal["bound", "case", "preliminary", "excerpt", "slip"]
+Stage = Literal["slip", "print", "bound"]
 Section = Literal[
     "front_matter",
     "table_of_cases",
@@ -17,6 +19,8 @@ Section = Literal[
     "rules",
     "statistics",
     "index",
+    "appendix",
+    "slip",
     "other",
 ]
 
@@ -37,6 +41,19 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RAISE = str.maketrans("0123456789", SUPERSCRIPTS)
 LOWER = str.maketrans(SUPERSCRIPTS, "0123456789")
 NOTE_MARK = rf"(?:[{SUPERSCRIPTS}]+|\*{{1,3}}|[†‡]{{1,2}})"
+
+
+@dataclass(slots=True)
+class Run:
+    """Characters on one baseline. `x` and `y` are turned with the text, if that is set sideways."""
+
+    start: int
+    stop: int
+    text: str
+    x: float
+    y: float
+    size: float
+    turn: int
 
 
 @dataclass(slots=True)
@@ -77,7 +94,9 @@ class Writing:
 @dataclass(slots=True, kw_only=True)
 class Case:
     id: str = ""
+    # A slip has no place in the Reports. Its Term's year stands for the volume, and its pages are the file's.
     volume: int
+    stage: Stage = "bound"
     kind: Kind
     first_page: int
     last_page: int
@@ -94,12 +113,25 @@ class Case:
     flags: list[str] = field(default_factory=list)
 
     @property
+    def is_slip(self) -> bool:
+        return self.stage == "slip"
+
+    @property
     def citation(self) -> str:
-        return f"{self.volume} U.S. {self.first_page}"
+        return "" if self.is_slip else f"{self.volume} U.S. {self.first_page}"
+
+    @property
+    def reference(self) -> str:
+        """What to call it by, with or without a citation."""
+        return self.citation or f"No. {self.docket} (slip opinion)"
+
+    @property
+    def dockets(self) -> set[str]:
+        return {self.docket, *self.other_dockets} - {""}
 
     @property
     def title(self) -> str:
-        return self.short_name or self.caption or self.citation
+        return self.short_name or self.caption or self.reference
 
     def flag_missing(self) -> None:
         self.flags += [flag for name, flag in MISSING.items() if not getattr(self, name)]
@@ -114,13 +146,24 @@ class Case:
 
 @dataclass(slots=True, kw_only=True)
 class Volume:
-    """What one file holds: a bound volume, a preliminary print of part of one, or pages cut from one."""
+    """What one file holds: a bound volume, a preliminary print, pages cut from either, or a slip."""
 
     number: int
     edition: EditionKind
     leaves: list[Leaf]
     entries: list[Entry]
     cases: list[Case]
+    # Of two slips of one decision, the later one has the greater.
+    revision: str = ""
+
+
+def stage_of(edition: EditionKind) -> Stage:
+    return "slip" if edition == "slip" else "print" if edition == "preliminary" else "bound"
+
+
+def is_term(volume: int) -> bool:
+    """Whether the number is the year under which a Term's slips are kept."""
+    return volume > 1000
 
 
 def as_dict(value: Leaf | Entry | Writing | Case) -> dict[str, Any]:
@@ -143,7 +186,9 @@ def by_printed_page(leaves: Iterable[Leaf]) -> dict[int, list[Leaf]]:
 
 
 def case_id(case: Case) -> str:
-    """The citation, and for an order what tells it from the others on its page."""
+    """The citation, and for an order what tells it from the others on its page. For a slip, Term and docket."""
+    if case.is_slip:
+        return f"{case.volume}.{'-'.join(re.findall(r'[A-Za-z0-9]+', case.docket))}"
     if case.kind != "TABLE":
         return f"{case.volume}.US.{case.first_page}"
     words = re.findall(r"[A-Za-z0-9]+", case.docket or case.caption.lower())

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
 from extractors.options import Limits
+from extractors.usreports.known import Known, from_file
 from extractors.usreports.model import Leaf
 from extractors.workers.pool import Pool
 
@@ -18,6 +19,16 @@ def read_pages(file: Path, pool: Pool, limits: Limits) -> list[Leaf]:
     shares = min(pool.workers, _MOST_SHARES)
     tasks = [pool.submit(_read_share, file, share, shares, limits.max_pages) for share in range(shares)]
     return sorted((leaf for task in tasks for leaf in task.result()), key=lambda leaf: leaf.pdf_page)
+
+
+def read_known(file: Path, name: str) -> Known:
+    """What the file's name and properties say. For the pool, once its pages have been read."""
+    from extractors.formats.pdf.document import open_pdf
+    from extractors.formats.pdf.properties import read_properties
+
+    with open_pdf(file) as pdf:
+        properties = read_properties(pdf)
+    return from_file(name, properties["title"] or "", properties["modified"] or properties["created"] or "")
 
 
 def _read_share(file: Path, share: int, shares: int, max_pages: int) -> list[Leaf]:

@@ -80,8 +80,10 @@ def _figure(pattern: re.Pattern[str], note: Leaf) -> int | None:
 
 
 def _counts_in_roman(leaf: Leaf, head: Head) -> bool:
-    return head.folio.isalpha() or (
-        leaf.section in ("front_matter", "table_of_cases") and not (head.folio and head.title)
+    return (
+        head.folio.isalpha()
+        or leaf.section == "appendix"
+        or (leaf.section in ("front_matter", "table_of_cases") and not (head.folio and head.title))
     )
 
 
@@ -115,7 +117,7 @@ def _number_run(pages: list[tuple[Leaf, Head]], first: int | None, last: int | N
             faults.setdefault(leaf.pdf_page, []).append(f"page {number} is misnumbered {reading}")
         elif not number and (reading or (len(leaf.body) > _FULL_PAGE and leaf.head)):
             faults.setdefault(leaf.pdf_page, []).append(f"PDF page {leaf.pdf_page} is out of sequence")
-        elif not reading and leaf.head:
+        elif not reading and leaf.head and not leaf.scanned:
             faults.setdefault(leaf.pdf_page, []).append(f"PDF page {leaf.pdf_page} shows no page number")
 
 

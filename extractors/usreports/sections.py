@@ -28,6 +28,7 @@ def assign_sections(leaves: Sequence[Leaf], heads: Sequence[Head]) -> None:
     for leaf, head in zip(leaves, heads, strict=True):
         current = leaf.section = _section(leaf, head, current)
     _reclaim_appendices(leaves)
+    _set_roman_pages_apart(leaves, heads)
 
 
 def opens_case(leaf: Leaf, head: Head) -> bool:
@@ -53,6 +54,20 @@ def _reclaim_appendices(leaves: Sequence[Leaf]) -> None:
             for appendix in between:
                 appendix.section = last
         last, between = leaf.section, []
+
+
+def _set_roman_pages_apart(leaves: Sequence[Leaf], heads: Sequence[Head]) -> None:
+    """Cases in an appendix with roman numbers must not be counted on from the pages before them."""
+    is_open = False
+    for place, (leaf, head) in enumerate(zip(leaves, heads, strict=True)):
+        # "I" and "II" at the foot of a page are parts of an opinion, and OCR reads page 1 as "l".
+        is_roman = head.folio.isalpha() and (is_open or len(head.folio) > (1 if head.folio.islower() else 3))
+        if is_open and not head.folio:
+            is_roman = any(following.folio.isalpha() for following in heads[place + 1 : place + 3])
+        is_of_cases = leaf.section in CASE_SECTIONS or has_docket_line(leaf)
+        is_open = is_roman and (is_of_cases or (is_open and leaf.section != "index"))
+        if is_open:
+            leaf.section = "appendix"
 
 
 def _section(leaf: Leaf, head: Head, current: Section) -> Section:

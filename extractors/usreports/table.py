@@ -10,6 +10,8 @@ _PAGES = re.compile(r"(?<=[\s.])\d{1,4}(?:,\s*\d{1,4})*,?$")
 _LEADER = re.compile(r"(?:\s*\.){2,}\s*")
 _ABBREVIATED = re.compile(r"(?:^|\W)(?:[A-Zv]|[A-Z][a-z]{1,3}|al|ux|rel)$")
 _CROSS_REFERENCE = re.compile(r"[.,] [Ss]ee ")
+# "Estate. See name of estate." ends with its full stop, whatever leaders or figures come after it.
+_BY_NAME = re.compile(r"[^;]+?[.,] [Ss]ee (?:also )?names? of [^.]+\.")
 
 
 def read_table(leaves: Iterable[Leaf]) -> list[Entry]:
@@ -21,7 +23,7 @@ def _paragraphs(leaves: Iterable[Leaf]) -> Iterator[tuple[str, int]]:
     text, pdf_page = "", 0
     for leaf in leaves:
         for line in _entry_lines(leaf):
-            if text and line[0] == " ":
+            if text and line[0] == " " and not ("name of" in text and _BY_NAME.search(unwrap(text))):
                 text += "\n" + line
                 continue
             if text:
@@ -47,6 +49,8 @@ def _entry(text: str, pdf_page: int) -> Entry:
     pages = _PAGES.search(text)
     if not pages or (_CROSS_REFERENCE.search(text) and not leader):
         return Entry(text, (), pdf_page)
+    if by_name := _BY_NAME.match(text):
+        return Entry(by_name[0], (), pdf_page)
     name = text[: pages.start()].rstrip()
     bare = name.rstrip(". ")
     # The dot of an abbreviation is set against its word, where leaders stand off by a space.

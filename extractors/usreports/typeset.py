@@ -8,13 +8,13 @@ import ctypes
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import hypot
 
 from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
 from extractors.formats.pdf.mending.accents import place_accents
 from extractors.formats.pdf.pdfium import raw
-from extractors.usreports.model import NOTE_MARK, RAISE, Leaf
+from extractors.usreports.model import NOTE_MARK, RAISE, Leaf, Run
+from extractors.usreports.scans import first_note, one_layer
 
 _RUN = re.compile(rf"[^\s{LINE_END_HYPHEN}][^\r\n{LINE_END_HYPHEN}]*{LINE_END_HYPHEN}?")
 _WORD = re.compile(r"\S+")
@@ -25,6 +25,7 @@ _CLOCK = re.compile(r"\d\d:\d\d:\d\d")
 _JOB = re.compile(r"\b([5-9]\d\d)(?:us|ord)", re.I)
 _FOLIO = re.compile(r"[0-9]{1,4}|[ivxlcdm]{1,12}|[IVXLCDM]{1,12}")
 _NOTE_START = re.compile(NOTE_MARK)
+_TYPED_RULE = re.compile("—{5,8}")
 _WATERMARK = "Page Proof Pending Publication"
 # The fonts of signs name their glyphs by number, such as H11003 for ×, and some volumes give that number
 # as the code point, which is a Coptic or Chinese letter or another sign.
@@ -51,19 +52,6 @@ _OVERHANG = 5
 _WIDEST_GAP = 120
 
 
-@dataclass(slots=True)
-class _Run:
-    """Characters on one baseline. `x` and `y` are turned with the text, if that is set sideways."""
-
-    start: int
-    stop: int
-    text: str
-    x: float
-    y: float
-    size: float
-    turn: int
-
-
 def read_leaf(pdf: Pdf, number: int) -> Leaf:
     try:
         with pdf.text_page(number) as page:
@@ -84,6 +72,8 @@ class _Forme:
     def read(self, number: int) -> Leaf:
         runs = list(self._runs())
         self._is_scan = bool(runs) and self._is_invisible(runs[len(runs) // 2])
+        if self._is_scan:
+            runs = one_layer(runs)
         first_line = runs[0].text if runs else ""
         job = _JOB.search(first_line) if _CLOCK.search(first_line) else None
         runs = self._without_typesetters_line(runs)
@@ -94,24 +84,24 @@ class _Forme:
         foot = [rows.pop()] if rows and _FOLIO.fullmatch(rows[-1].text) else []
         margin = _margin(rows)
         cut = self._first_note(rows, margin)
-        body, notes = rows[:cut], rows[cut:]
+        body, notes = rows[:cut], [row for row in rows[cut:] if not _TYPED_RULE.fullmatch(row.text)]
         self._raise_marks(body, notes)
         blocks = [_lay_out(body, margin), _lay_out(sideways, _margin(sideways))]
         text = "\n\n".join(filter(None, blocks))
         below = _lay_out(notes, margin), _lay_out(foot, margin)
         return Leaf(number, "", text, *below, scanned=self._is_scan, set_for=job and int(job[1]))
 
-    def _runs(self) -> Iterator[_Run]:
+    def _runs(self) -> Iterator[Run]:
         for match in _RUN.finditer(self._page.chars.replace(_WATERMARK, "\n" * len(_WATERMARK))):
             yield from self._runs_of(match.start(), match[0].rstrip())
 
-    def _runs_of(self, start: int, chars: str) -> Iterator[_Run]:
+    def _runs_of(self, start: int, chars: str) -> Iterator[Run]:
         stop = start + len(chars)
         text = chars if chars.isprintable() else self._page.text(start, stop)
         if not text:
             return
         size, turn = self._type_at(start)
-        run = _Run(start, stop, text, *self._origin(start, turn), size, turn)
+        run = Run(start, stop, text, *self._origin(start, turn), size, turn)
         last_x, last_y = self._origin(stop - 1, turn)
         if run.y - last_y > _LEAST_LEADING and (following := self._next_line(run)):
             yield from self._runs_of(start, chars[: following - start].rstrip())
@@ -126,14 +116,14 @@ class _Forme:
             self._part_fractions(run)
         yield run
 
-    def _part_fractions(self, run: _Run) -> None:
+    def _part_fractions(self, run: Run) -> None:
         """Only the size of its figures tells 3 1/2 from 31/2."""
         for fraction in _NUMERATOR.finditer(self._page.chars, run.start, run.stop):
             if self._type_at(fraction.start())[0] < 0.75 * run.size:
                 whole = self._page.chars[fraction.start() - 1]
                 run.text = run.text.replace(whole + fraction[0], f"{whole} {fraction[0]}", 1)
 
-    def _next_line(self, run: _Run) -> int | None:
+    def _next_line(self, run: Run) -> int | None:
         """PDFium may run two lines together, if the second is centred or starts with a footnote's number."""
         starts = (each.start() for each in _LINE_START.finditer(self._page.chars, run.start, run.stop))
         floor = run.y - _LEAST_LEADING
@@ -151,7 +141,7 @@ class _Forme:
         size = hypot(across, up) * raw.FPDFText_GetFontSize(self._page.handle, index)
         return max(size, 1.0), 0 if abs(across) >= abs(up) else 1 if up > 0 else -1
 
-    def _spread(self, run: _Run) -> None:
+    def _spread(self, run: Run) -> None:
         """Restore the gaps between columns, which PDFium gives as single spaces."""
         text, last_x = "", run.x
         for word in _WORD.finditer(self._page.chars, run.start, run.stop):
@@ -162,7 +152,7 @@ class _Forme:
             last_x = self._origin(word.end() - 1, run.turn)[0]
         run.text = text
 
-    def _without_typesetters_line(self, runs: list[_Run]) -> list[_Run]:
+    def _without_typesetters_line(self, runs: list[Run]) -> list[Run]:
         """Its wording varies. It has a clock and leads the page, or stands in the waste of a letter sheet."""
         top = max((run.y for run in runs if not run.turn), default=0)
         leading = [run for run in runs if run.start < 80 or run.turn or run.y > top - 2]
@@ -172,14 +162,14 @@ class _Forme:
             return runs
         return [run for run in runs if run.y <= 735]
 
-    def _is_invisible(self, run: _Run) -> bool:
+    def _is_invisible(self, run: Run) -> bool:
         """Text that lies unseen over a scan."""
         text_object = raw.FPDFText_GetTextObject(self._page.handle, run.start)
         return bool(raw.FPDFTextObj_GetTextRenderMode(text_object) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
-    def _rows(self, runs: list[_Run]) -> list[_Run]:
+    def _rows(self, runs: list[Run]) -> list[Run]:
         """From the top down, with the runs of one baseline joined."""
-        groups: list[list[_Run]] = []
+        groups: list[list[Run]] = []
         for run in sorted(runs, key=lambda run: -run.y):
             drop = groups[-1][0].y - run.y if groups else _LEAST_LEADING
             if drop < _LEAST_LEADING and drop < 0.5 * max(run.size, groups[-1][0].size):
@@ -188,7 +178,7 @@ class _Forme:
                 groups.append([run])
         return [group[0] if len(group) == 1 else self._joined(group) for group in groups]
 
-    def _joined(self, runs: list[_Run]) -> _Run:
+    def _joined(self, runs: list[Run]) -> Run:
         runs.sort(key=lambda run: run.x)
         main = max(runs, key=lambda run: run.size)
         text, end = "", runs[0].x
@@ -201,10 +191,16 @@ class _Forme:
             text += run.text.translate(RAISE) if is_mark else run.text
             last = run.stop - 1
             end = self._origin(last, run.turn)[0] + 0.5 * run.size if run.turn else self._page.box(last).right
-        return _Run(main.start, main.stop, text, runs[0].x, main.y, main.size, main.turn)
+        return Run(main.start, main.stop, text, runs[0].x, main.y, main.size, main.turn)
 
-    def _first_note(self, rows: list[_Run], margin: float) -> int:
+    def _first_note(self, rows: list[Run], margin: float) -> int:
         """Size cannot tell footnotes from a syllabus, but a short rule at the margin stands above them."""
+        if self._is_scan:
+            return first_note(rows)
+        # A slip opinion's rule is a row of dashes.
+        for index, row in enumerate(rows):
+            if row.text[0] == "—" and row.x < margin + 4 and _TYPED_RULE.fullmatch(row.text):
+                return index
         if not rows or rows[-1].size > _SMALL_TYPE:
             return len(rows)
         if (rule := self._rule(margin)) is not None:
@@ -227,8 +223,8 @@ class _Forme:
                     return bottom.value
         return None
 
-    def _raise_marks(self, body: list[_Run], notes: list[_Run]) -> None:
-        if not notes:
+    def _raise_marks(self, body: list[Run], notes: list[Run]) -> None:
+        if not notes or self._is_scan:
             return
         for row in body:
             for figure in _DIGITS.finditer(self._page.chars, row.start + 1, row.stop):
@@ -241,7 +237,7 @@ def _raised(figure: re.Match[str]) -> str:
     return figure[0].translate(RAISE)
 
 
-def _margin(rows: list[_Run]) -> float:
+def _margin(rows: list[Run]) -> float:
     """Where lines start that are not indented. A quotation mark or a page number may hang outside it."""
     least = min((row.x for row in rows), default=0)
     starts = Counter(round(row.x, 1) for row in rows if row.x < least + _OVERHANG)
@@ -256,7 +252,7 @@ def _padded(text: str, distance: float, size: float) -> str:
     return (text + "  ").ljust(_columns(distance, size))
 
 
-def _lay_out(rows: list[_Run], margin: float) -> str:
+def _lay_out(rows: list[Run], margin: float) -> str:
     lines = []
     above = rows[0].y if rows else 0
     for row in rows:

@@ -6,28 +6,39 @@ from collections.abc import Sequence
 
 from extractors.errors import UnsupportedError
 from extractors.usreports.heads import Head, take_head
+from extractors.usreports.known import Known
 from extractors.usreports.model import UNREADABLE_SCAN, Case, EditionKind, Entry, Leaf, Volume, case_id
 from extractors.usreports.names import forward
 from extractors.usreports.pagination import last_before_jumps, missing_pages, paginate, table_gaps
 from extractors.usreports.rulings.opinions import read_opinions
 from extractors.usreports.rulings.orders import read_orders, unresolved_entry
-from extractors.usreports.sections import assign_sections
+from extractors.usreports.scans import raise_marks
+from extractors.usreports.sections import assign_sections, has_docket_line
+from extractors.usreports.singles.case_files import place_by_heads, read_case_file
+from extractors.usreports.singles.slips import is_slip, read_slip
 from extractors.usreports.table import read_table
 
 _TITLE_PAGE = re.compile(r"VOLUME(\d{1,3})|Volume(\d{1,3})U\.S\.")
 _COVER_PAGES = re.compile(r"^ *Pages \d+[–-](\d+)$", re.M)
-_SLIP = re.compile(r"\(Slip Opinion\)|\(Bench Opinion\)|Cite as:\s+\d+ U\. ?S\. _")
 _SCANNED = "read from a scan: check it against the page"
 
 
-def split_leaves(leaves: list[Leaf]) -> Volume:
+def split_leaves(leaves: list[Leaf], known: Known | None = None) -> Volume:
     """UnsupportedError says why they cannot be split."""
-    if any(_SLIP.search(leaf.body, 0, 200) for leaf in leaves[:3]):
-        raise UnsupportedError(
-            "It is a slip opinion, which has no U.S. Reports page numbers to cite. "
-            "Use the preliminary print or the bound volume."
-        )
+    known = known or Known()
+    if is_slip(leaves):
+        return read_slip(leaves, known)
     heads = [take_head(leaf) for leaf in leaves]
+    raise_marks(leaves)
+    if not known.volume and _is_scan(leaves):
+        known = place_by_heads(leaves, heads) or known
+    # A one-case print may bear the same title as a library's file, but it has a cover.
+    if known.volume and leaves and "PRELIMINARYPRINT" not in "".join(leaves[0].body.split()):
+        return read_case_file(leaves, heads, known)
+    return _split_volume(leaves, heads)
+
+
+def _split_volume(leaves: list[Leaf], heads: list[Head]) -> Volume:
     assign_sections(leaves, heads)
     faults = paginate(leaves, heads)
     pages = list(zip(leaves, heads, strict=True))
@@ -53,6 +64,7 @@ def split_leaves(leaves: list[Leaf]) -> Volume:
     cases.sort(key=lambda case: case.first_page)
     cases[0].flags += table_gaps(leaves)
     cases[-1].flags += _short_of_cover(leaves)
+    _flag_roman_cases(cases, leaves)
     for case in () if stated else cases:
         case.flags.append("only the typesetter's line tells its volume")
     _finish(cases, leaves)
@@ -92,6 +104,21 @@ def _short_of_cover(leaves: Sequence[Leaf]) -> list[str]:
     stated = _COVER_PAGES.search(leaves[0].body) if leaves[0].section == "front_matter" else None
     last = max(leaf.number or 0 for leaf in leaves)
     return [missing_pages(last + 1, int(stated[1]))] if stated and int(stated[1]) > last else []
+
+
+def _flag_roman_cases(cases: list[Case], leaves: Sequence[Leaf]) -> None:
+    """They have no row of their own, so the case before them tells of them."""
+    appendix = [leaf for leaf in leaves if leaf.section == "appendix"]
+    if not appendix:
+        return
+    pages = "-".join(dict.fromkeys(leaf.label or "?" for leaf in (appendix[0], appendix[-1])))
+    starts = ", ".join(leaf.label or "?" for leaf in appendix if has_docket_line(leaf))
+    page_before = max((leaf.number or 0 for leaf in leaves[: appendix[0].pdf_page]), default=0)
+    before = next((case for case in reversed(cases) if case.first_page <= page_before), cases[0])
+    before.flags.append(
+        f"the appendix at pages {pages} (from PDF page {appendix[0].pdf_page}) was not split, as its "
+        f"numbers are roman{f': cases start at {starts}' if starts else ''}"
+    )
 
 
 def _names_by_page(entries: Sequence[Entry]) -> dict[int, list[str]]:

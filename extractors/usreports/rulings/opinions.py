@@ -5,26 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from extractors.usreports.dockets import DOCKET_LINE, argued_and_decided, find_dockets, numbered_dockets
+from extractors.usreports.dockets import DOCKET_LINE
 from extractors.usreports.heads import Head
-from extractors.usreports.model import CASE_SECTIONS, NOTE_MARK, Case, Leaf, Writing
-from extractors.usreports.names import Parties, forward, readable, unwrap
+from extractors.usreports.model import CASE_SECTIONS, Case, Leaf, Writing
+from extractors.usreports.names import Parties, forward
 from extractors.usreports.pagination import Faults, breaks_off, missing_pages
+from extractors.usreports.rulings.headings import ORIGIN, read_caption, read_docket_line, running_name
 from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
 from extractors.usreports.sections import has_docket_line, opens_case
 
-_HEADING = re.compile(r"\A.*(?:TERM,? \d{4}|IN CHAMBERS|INDIVIDUAL JUSTICES?)\n", re.S)
-# The line that says how the case came up. Small capitals come out in lower case, in captions too.
-_ORIGIN = re.compile(
-    r"^ *(?:certiorari|on(?!(?: \w+){0,2} behalf)|(?:cross-)?appeals? from|error to|certificate|certified)\b",
-    re.M,
-)
-_COURT = re.compile(r"\b(?:certiorari to|appeals? from|error to|certified by|certificate from) (?:the )?(.+)")
-_ANY_COURT = re.compile(r"\b(?:to|from|by) the ((?:united states |\w+ )?(?:\w+ )?court\b.*)")
-_LAST_DAY = re.compile(rf"\d{{4}}\.? ?{NOTE_MARK}?$(?!\s*—?(?:Decided|Reargued|Decree [Ee]ntered) )", re.M)
-# Whatever its words, it is the last paragraph above the docket line and has no capitals.
-_LAST_IN_SMALL_CAPITALS = re.compile(r"(?<=\n\n)[^A-Z]*[a-z][^A-Z]*\Z")
-_COMPANIONS = re.compile(rf"^ *{NOTE_MARK} ?Together with(.*?)(?=^ +\S|\Z)", re.M | re.S)
+_HEADING = re.compile(r"\A.*(?:TERM,? \d{4}\.?|IN CHAMBERS|INDIVIDUAL JUSTICES?)\n", re.S)
 _LINE_UP = re.compile(r"J\.,\s+(?:delivered|announced)\s.*?(?:\n\n|\Z)", re.S)
 _LONGEST_SYLLABUS = 16
 # Set to the right: "It is so ordered.", "Affirmed."
@@ -33,7 +23,7 @@ _FULL_PAGE_LINES = 30
 
 
 @dataclass(slots=True)
-class _Span:
+class Span:
     first_page: int
     leaves: list[Leaf] = field(default_factory=list)
     heads: list[Head] = field(default_factory=list)
@@ -51,18 +41,18 @@ def read_opinions(
     spans = [part for span in _spans(pages, listed or {}) for part in _parted(span)]
     ends = ends | {span.first_page - 1 for span in spans}
     for span in spans:
-        case = _case(volume, span, (listed or {}).get(span.first_page, []))
+        case = read_case(volume, span, (listed or {}).get(span.first_page, []))
         case.flags += [fault for leaf in span.leaves for fault in faults.get(leaf.pdf_page, [])]
         case.flags += _disagreements(case, span, listed)
-        if case.last_page not in ends and _breaks_off(span):
+        if case.last_page not in ends and is_cut_short(span):
             case.flags.append(breaks_off(case.last_page))
         case.flag_missing()
         yield case
 
 
-def _spans(pages: Sequence[tuple[Leaf, Head]], listed: Mapping[int, list[str]]) -> Iterator[_Span]:
+def _spans(pages: Sequence[tuple[Leaf, Head]], listed: Mapping[int, list[str]]) -> Iterator[Span]:
     cited = Counter(head.cite_as[1] for _, head in pages if head.cite_as)
-    span: _Span | None = None
+    span: Span | None = None
     last = 0
     for place, (leaf, head) in enumerate(pages):
         if number := leaf.number:
@@ -70,15 +60,15 @@ def _spans(pages: Sequence[tuple[Leaf, Head]], listed: Mapping[int, list[str]]) 
             # The head of a first page, the table, `Cite as:` and a docket line: any two will do.
             signs = [opens_case(leaf, head), number in listed, number in cited]
             if (signs[0] and span is None) or (any(signs) and sum(signs) + has_docket_line(leaf) > 1):
-                opened = _Span(number)
+                opened = Span(number)
             elif span is None or number > last + 1:
                 # A first page that the file lacks is known from the table, or from the heads that follow.
                 nearby = (later.cite_as[1] for _, later in pages[place : place + 2] if later.cite_as)
                 lost = [page for page in (*nearby, *sorted(listed, reverse=True)) if last < page <= number]
                 if lost and lost[0] < number:
-                    opened = _Span(lost[0], flags=[missing_pages(lost[0], number - 1)])
+                    opened = Span(lost[0], flags=[missing_pages(lost[0], number - 1)])
                 elif lost or span is None or leaf.section != span.leaves[0].section:
-                    opened = _Span(number, flags=["its first page was not recognised"])
+                    opened = Span(number, flags=["its first page was not recognised"])
             elif signs[0]:
                 span.flags.append(f"page {number} is headed like the first page of a case")
             if opened and span:
@@ -91,26 +81,27 @@ def _spans(pages: Sequence[tuple[Leaf, Head]], listed: Mapping[int, list[str]]) 
         yield span
 
 
-def _parted(span: _Span) -> Iterator[_Span]:
+def _parted(span: Span) -> Iterator[Span]:
     """As a rule each case opens a page. A further heading on one starts a case that shares it."""
     for place, (leaf, head) in enumerate(zip(span.leaves, span.heads, strict=True)):
         if not leaf.number or "No" not in leaf.body or "Appendix" in head.label:
             continue
         for line in list(DOCKET_LINE.finditer(leaf.body))[0 if place else 1 :]:
             *_, caption, origin = ["", "", *leaf.body[: line.start()].rstrip().split("\n\n")]
-            if _ORIGIN.match(origin) and re.search("[A-Z]{3}", caption):
+            if ORIGIN.match(origin) and re.search("[A-Z]{3}", caption):
                 cut = leaf.body.rindex(caption, 0, line.start())
                 flag = f"page {leaf.number} is shared by two cases"
                 ended = [*span.leaves[:place], replace(leaf, body=leaf.body[:cut])]
-                yield _Span(span.first_page, ended, span.heads[: place + 1], [*span.flags, flag])
+                yield Span(span.first_page, ended, span.heads[: place + 1], [*span.flags, flag])
                 begun = [replace(leaf, body=leaf.body[cut:]), *span.leaves[place + 1 :]]
                 heads = [Head(head.folio), *span.heads[place + 1 :]]
-                yield from _parted(_Span(leaf.number, begun, heads, [flag]))
+                yield from _parted(Span(leaf.number, begun, heads, [flag]))
                 return
     yield span
 
 
-def _case(volume: int, span: _Span, names: list[str]) -> Case:
+def read_case(volume: int, span: Span, names: list[str], context: str = "") -> Case:
+    """`names` are its entries in the Table of Cases, and `context` any other spelling of its name."""
     flow = Flow(span.leaves)
     case = Case(
         volume=volume,
@@ -122,65 +113,28 @@ def _case(volume: int, span: _Span, names: list[str]) -> Case:
         flags=span.flags,
     )
     if span.leaves[0].number == span.first_page:
-        _read_first_page(case, span, flow)
-    running = Counter(
-        head.title for head in span.heads if head.title and not head.cite_as and not head.names_term
-    )
-    case.short_name = _short_name(running.most_common(1)[0][0] if running else case.caption, names)
+        heads = (leaf.head for leaf in span.leaves[:4])
+        _read_first_page(case, span, " ".join([context, *names, *heads, flow.text[:8000]]))
+    case.short_name = running_name(span.heads, case.caption, names)
     return case
 
 
-def _read_first_page(case: Case, span: _Span, flow: Flow) -> None:
+def _read_first_page(case: Case, span: Span, context: str) -> None:
     first = span.leaves[0]
     docket_line = DOCKET_LINE.search(first.body)
     above = first.body[: docket_line.start()] if docket_line else first.body[:600]
     above = _HEADING.sub("", above).lstrip("\n")
-    origin = (
-        _ORIGIN.search(above)
-        or _LAST_IN_SMALL_CAPITALS.search(above)
-        or re.search(_ORIGIN.pattern, above, re.M | re.I)
-    )
-    context = " ".join([*case.names, flow.text[:8000]]).lower()
-    caption = above[: origin.start()] if origin else above.split("\n\n")[0]
-    case.caption = re.sub(rf"{NOTE_MARK}$", "", unwrap(caption, context))
-    if origin:
-        words = unwrap(above[origin.start() :].split("\n\n")[0]).lower()
-        court = _COURT.search(words) or _ANY_COURT.search(words)
-        case.court_below = readable(court[1]) if court else ""
+    # In a scan, the gaps between the lines of a heading are haphazard.
+    read_caption(case, above.replace("\n\n", "\n") if first.scanned and docket_line else above, context)
     if not docket_line:
         return
-    line, below = _events(first.body[docket_line.start("events") :])
-    dockets = find_dockets(docket_line["dockets"])
-    notes = "\n".join(leaf.notes for leaf in span.leaves[:3] if leaf.notes)
-    if together := _COMPANIONS.search(notes):
-        dockets += numbered_dockets(unwrap(together[1]))
-    case.docket, *case.other_dockets = list(dict.fromkeys(dockets)) or [""]
-    case.argued, case.decided = argued_and_decided(line)
+    below = read_docket_line(case, first.body, docket_line, span.leaves)
     # A syllabus hangs from the margin, where the first line of an opinion is indented.
-    if span.heads[0].label == "Syllabus" or below[:1].strip():
+    if "Syllabus" in span.heads[0].label or below[:1].strip():
         case.writings.insert(0, Writing("syllabus", None, case.first_page))
 
 
-def _events(text: str) -> tuple[str, str]:
-    """The dates of a docket line, up to the year that ends a line; and the text below."""
-    last = _LAST_DAY.search(text, 0, 600)
-    end = last.end() if last else len(text.partition("\n")[0])
-    return unwrap(text[:end]), text[end:].lstrip("\n")
-
-
-def _short_name(capitals: str, names: list[str]) -> str:
-    """The table has the name in mixed case. The running head tells it from companions and offices."""
-    head = Parties.of(capitals)
-
-    def likeness(name: str) -> tuple[float, bool]:
-        parties = Parties.of(forward(name))
-        return parties.fit(head) + head.fit(parties), ";" not in name
-
-    best = max(names, key=likeness, default=None)
-    return forward(best) if best and (likeness(best)[0] > 1 or not capitals) else readable(unwrap(capitals))
-
-
-def _disagreements(case: Case, span: _Span, listed: Mapping[int, list[str]] | None) -> Iterator[str]:
+def _disagreements(case: Case, span: Span, listed: Mapping[int, list[str]] | None) -> Iterator[str]:
     for leaf, head in zip(span.leaves, span.heads, strict=True):
         if cited := head.cite_as:
             if cited[:2] != (case.volume, case.first_page):
@@ -203,7 +157,7 @@ def _disagreements(case: Case, span: _Span, listed: Mapping[int, list[str]] | No
             yield f"the Table of Cases starts a case at page {leaf.number}: {listed[leaf.number][0]}"
 
 
-def _breaks_off(span: _Span) -> bool:
+def is_cut_short(span: Span) -> bool:
     """It ends in the syllabus or in mid-sentence, or before the disposition or an announced writing."""
     last, label = span.leaves[-1], span.heads[-1].label
     line_up = _LINE_UP.search("\n".join(leaf.body for leaf in span.leaves[:_LONGEST_SYLLABUS]))

@@ -21,7 +21,7 @@ _OPENING = re.compile(
     r"(?:,? (?P<role>(?:delivered|announced|concurring|dissenting|respecting|Circuit Justice)\b.*))?"
 )
 _AUTHOR = re.compile(r"Justice ([A-Z][A-Za-z’']+)|[Tt]he Chief Justice")
-_CAPITALS = re.compile(r"\b[A-Z][A-Z’']{2,}\b")
+_CAPITALS = re.compile(r"\b(?:[A-Z][A-Z’']{2,}|MR)\b")
 _IN_LABEL = re.compile(r"([A-Z][A-Za-z’']+), (?:C\. )?JJ?\.")
 # The syllabus sums up a divided Court's opinions in nearly the words that open them.
 _SUMMARY = re.compile(r"conclud|agree")

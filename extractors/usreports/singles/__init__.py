@@ -1,0 +1,1 @@
+"""Files that hold one decision: slip opinions, and the per-case files of libraries."""
