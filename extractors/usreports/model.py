@@ -1,7 +1,7 @@
 """The plain data that splitting a volume gives."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -157,6 +157,10 @@ class Volume:
     revision: str = ""
 
 
+def is_scan(leaves: Sequence[Leaf]) -> bool:
+    return 2 * sum(leaf.scanned or not (leaf.body or leaf.head) for leaf in leaves) > len(leaves)
+
+
 def stage_of(edition: EditionKind) -> Stage:
     return "slip" if edition == "slip" else "print" if edition == "preliminary" else "bound"
 
@@ -186,7 +190,7 @@ def by_printed_page(leaves: Iterable[Leaf]) -> dict[int, list[Leaf]]:
 
 
 def case_id(case: Case) -> str:
-    """The citation, and for an order what tells it from the others on its page. For a slip, Term and docket."""
+    """The citation, with what tells an order from the others on its page. For a slip, Term and docket."""
     if case.is_slip:
         return f"{case.volume}.{'-'.join(re.findall(r'[A-Za-z0-9]+', case.docket))}"
     if case.kind != "TABLE":

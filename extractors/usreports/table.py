@@ -46,11 +46,11 @@ def _entry(text: str, pdf_page: int) -> Entry:
     # Leaders are most of the text, and slow to search.
     name, leader, rest = text.partition("..") if ".." in text else text.partition(" . .")
     text = unwrap(f"{name}{leader} {rest.lstrip(' .')}" if leader else text)
+    if "name" in text and (by_name := _BY_NAME.match(text)):
+        return Entry(by_name[0], (), pdf_page)
     pages = _PAGES.search(text)
     if not pages or (_CROSS_REFERENCE.search(text) and not leader):
         return Entry(text, (), pdf_page)
-    if by_name := _BY_NAME.match(text):
-        return Entry(by_name[0], (), pdf_page)
     name = text[: pages.start()].rstrip()
     bare = name.rstrip(". ")
     # The dot of an abbreviation is set against its word, where leaders stand off by a space.

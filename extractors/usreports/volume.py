@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from extractors.errors import UnsupportedError
 from extractors.usreports.heads import Head, take_head
 from extractors.usreports.known import Known
-from extractors.usreports.model import UNREADABLE_SCAN, Case, EditionKind, Entry, Leaf, Volume, case_id
+from extractors.usreports.model import UNREADABLE_SCAN, Case, EditionKind, Entry, Leaf, Volume, case_id, is_scan
 from extractors.usreports.names import forward
 from extractors.usreports.pagination import last_before_jumps, missing_pages, paginate, table_gaps
 from extractors.usreports.rulings.opinions import read_opinions
@@ -30,7 +30,7 @@ def split_leaves(leaves: list[Leaf], known: Known | None = None) -> Volume:
         return read_slip(leaves, known)
     heads = [take_head(leaf) for leaf in leaves]
     raise_marks(leaves)
-    if not known.volume and _is_scan(leaves):
+    if not known.volume and is_scan(leaves):
         known = place_by_heads(leaves, heads) or known
     # A one-case print may bear the same title as a library's file, but it has a cover.
     if known.volume and leaves and "PRELIMINARYPRINT" not in "".join(leaves[0].body.split()):
@@ -47,7 +47,7 @@ def _split_volume(leaves: list[Leaf], heads: list[Head]) -> Volume:
     stated = _stated_number(leaves, heads)
     number = stated or next((leaf.set_for for leaf in leaves if leaf.set_for), None)
     # Before volume 502 the heads were set otherwise, and the rules here would misread them.
-    is_old_scan = _is_scan(leaves) and not any(head.cite_as for head in heads)
+    is_old_scan = is_scan(leaves) and not any(head.cite_as for head in heads)
     is_reporters = any(leaf.set_for or head.volume or head.names_term for leaf, head in opinions + orders)
     if not number or is_old_scan or not is_reporters:
         raise UnsupportedError(_why_not(leaves, heads))
@@ -78,12 +78,8 @@ def _stated_number(leaves: Sequence[Leaf], heads: Sequence[Head]) -> int | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
-def _is_scan(leaves: Sequence[Leaf]) -> bool:
-    return 2 * sum(leaf.scanned or not (leaf.body or leaf.head) for leaf in leaves) > len(leaves)
-
-
 def _why_not(leaves: Sequence[Leaf], heads: Sequence[Head]) -> str:
-    if _is_scan(leaves):
+    if is_scan(leaves):
         return UNREADABLE_SCAN
     if any(head.names_term for head in heads):
         return "None of its pages states the volume. Include a page that is headed “Cite as:”."

@@ -13,7 +13,7 @@ from harvester.cli._archive import archive_option, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.derived.cases.corrections import FIELDS, typed_form
-from harvester.derived.cases.store import lookup, splits
+from harvester.derived.cases.store import lookup, splits, texts
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.records import Record
@@ -71,7 +71,7 @@ def _find(db: Db, record_id: str, *, with_pages: bool) -> Record:
 
 
 def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool) -> None:
-    """`numbers` are printed pages here."""
+    """`numbers` are printed pages here, or the PDF pages of a slip."""
     case = held.case
     if numbers and not case.first_page <= numbers[0] <= numbers[-1] <= case.last_page:
         raise UsageError(f"{case.id} has pages {case.first_page} to {case.last_page}.")
@@ -79,9 +79,16 @@ def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool
     chosen = (leaf for leaf in leaves if not numbers or leaf.number in numbers)
     text = "\n\n".join(part for leaf in chosen for part in (leaf.head, leaf.body, leaf.notes) if part)
     fields = {"case_id": case.id, "citation": case.citation, "document": held.document_id} | typed_form(case)
+    fields["stage"] = case.stage
+    history = texts.others(db, case, held.document_pk)
     if as_json:
-        print_json([fields | {name: getattr(case, name) for name in FIELDS} | {"text": text}])
+        exact = {name: getattr(case, name) for name in FIELDS}
+        if case.is_slip:
+            exact |= {"first_page": None, "last_page": None}
+        earlier = [{"stage": each.stage, "document": each.document_id} for each in history]
+        print_json([fields | exact | {"history": earlier, "text": text}])
         return
+    fields["history"] = "; ".join(f"{each.document_id} ({each.stage})" for each in history)
     for name, value in fields.items():
         if value and not numbers:
             click.echo(f"{click.style(f'{name:<17}', dim=True)} {value}")

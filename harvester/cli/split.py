@@ -32,7 +32,8 @@ def command(
 ) -> None:
     """Split volumes of the U.S. Reports into citable cases.
 
-    Each VOLUME.pdf is a bound volume, a preliminary print or pages cut from one, or a folder of them.
+    Each VOLUME.pdf is a bound volume, a preliminary print, pages cut from one, the file of one case or a
+    slip opinion; or a folder of them.
     """
     from extractors.workers.pool import LocalPool
 
@@ -82,13 +83,14 @@ def _add(folder: "CaseFolder", file: Path, pool: "Pool", limits: "Limits") -> st
     """Returns the file's MD5, or None if it cannot be split."""
     from extractors.digests import digest_file
     from extractors.errors import ExtractionError
-    from extractors.usreports.page_loading import read_pages
+    from extractors.usreports.page_loading import read_known, read_pages
     from extractors.usreports.volume import split_leaves
     from harvester.derived.cases.edition import Print
     from harvester.derived.cases.indexes import tally
 
     try:
-        found = split_leaves(read_pages(file.absolute(), pool, limits))
+        leaves = read_pages(file.absolute(), pool, limits)
+        found = split_leaves(leaves, pool.submit(read_known, file.absolute(), file.name).result())
     except ExtractionError as error:
         report(f"{file} cannot be split. {error}")
         return None
@@ -96,5 +98,6 @@ def _add(folder: "CaseFolder", file: Path, pool: "Pool", limits: "Limits") -> st
     folder.add(Print.of(found, file.resolve().as_uri(), md5), found.leaves)
     in_use = any(each.md5 == md5 for each in folder.edition(found.number).prints)
     outcome = tally(found.cases) if in_use else "not used, as the folder has a better print of these pages"
-    report(f"{file}: volume {found.number}: {outcome}.")
+    place = f"slip opinion of the {found.number} Term" if found.edition == "slip" else f"volume {found.number}"
+    report(f"{file}: {place}: {outcome}.")
     return md5

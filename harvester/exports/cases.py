@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
+from harvester.derived.cases.documents import volume_name
 from harvester.derived.cases.folder import open_folder
 from harvester.derived.cases.indexes import tally
 from harvester.derived.cases.store import splits
@@ -35,4 +36,5 @@ def write_cases(
                 folder.set_exported_corrections(volume, edition.corrections)
             with LocalPool(archive.config.workers, archive.config.limits) as pool:
                 folder.write(pool, originals)
-    return [f"Volume {each}: {tally(folder.edition(each).cases.values())}." for each in volumes], problems
+    tallies = [f"{volume_name(each)}: {tally(folder.edition(each).standing.values())}." for each in volumes]
+    return tallies, problems

@@ -7,7 +7,7 @@ from typing import ClassVar
 from scrapy.http import Response
 
 from harvester.crawling.http.client import Client
-from harvester.crawling.http.failures import UnwantedStatus, reason_for
+from harvester.crawling.http.failures import ErrorPage, UnwantedStatus, reason_for
 from harvester.sources.findings import Finding, Result
 
 _FIRST_BYTES = 16 * 1024
@@ -27,6 +27,8 @@ class Undecided(Exception):  # noqa: N818
 class Probe(ABC):
     spider: ClassVar[str]
     usual_url: ClassVar[str]
+    # Another spider of the same site, whose mirror is checked if this one names none.
+    same_site_as: ClassVar[str | None] = None
 
     def __init__(self, client: Client, base_url: str) -> None:
         self._client = client
@@ -59,6 +61,16 @@ class Probe(ABC):
         if response.status != 200:
             raise UnwantedStatus(response)
         return response
+
+    async def get_unless_unmirrored(self, url: str) -> Response:
+        """A mirror need not hold every part of its site."""
+        try:
+            return await self.get(url)
+        except (UnwantedStatus, ErrorPage) as error:
+            is_absent = isinstance(error, ErrorPage) or error.response.status in (404, 410)
+            if is_absent and self.base_url != self.usual_url:
+                raise Undecided(f"This mirror does not have {url}.") from None
+            raise
 
 
 def expect(condition: object, otherwise: str) -> None:

@@ -20,6 +20,20 @@ def serve_volumes(site, files):
         site[link if link.startswith("/") else f"/opinions/{link}"] = _pdf(pdf)
 
 
+def serve_opinions(site, kind, term, rows):
+    """A Term's list. A row is a date, a docket, a name and a link."""
+    cells = (
+        f"<tr><td>{day}</td><td>{docket}</td><td><a href='{link}'>{name}</a></td><td>N</td></tr>"
+        for day, docket, name, link in rows
+    )
+    site["/robots.txt"] = Reply(ROBOTS, "text/plain")
+    paths = {"slip": f"slipopinion/{term % 100:02}", "orders": f"relatingtoorders/{term % 100:02}"}
+    site[f"/opinions/{paths.get(kind, 'in-chambers.aspx')}"] = Reply(
+        f"<html><body><span id='ctl00_lblListTitle'>Term Year: {term}</span><table>"
+        f"<tr><th>Date</th><th>Docket</th><th>Name</th><th>J.</th></tr>{''.join(cells)}</table></body></html>"
+    )
+
+
 def serve_saved_site(site, data):
     """The listing as it was saved in 2016, with its links to the Court, and the two real volumes."""
     site["/robots.txt"] = Reply(ROBOTS, "text/plain")

@@ -1,11 +1,13 @@
+from collections import Counter
+
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume, typeset, volume_pages
 from harvester.derived.cases.store import lookup
 from tests.derived.cases.built import cases_in, preliminary_print, save_rows, write_volume
-from tests.sites.scotus import LISTING, serve_saved_site, serve_volumes
-from tests.sites.server import Reply
+from tests.sites.scotus import LISTING, serve_opinions, serve_saved_site, serve_volumes
+from tests.sites.server import Reply, redirect
 from tests.support import json_lines
 
 
@@ -143,3 +145,46 @@ def test_doubts_await_review_until_settled_or_superseded(harvest, site):
     assert doubts() == {"scotus/902bv": "unsplit"}
     with Archive(harvest.archive) as archive, archive.catalog.read() as db:
         assert lookup.get(db, "900.US.1").document_id == "scotus/900bv"
+
+
+def test_the_saved_lists_give_each_opinion_once_and_no_report_of_changes(harvest, site, data, tmp_path):
+    saved = {
+        "slipopinion/15": "usreports/listings/slipopinion-15.html",
+        "slipopinion/22": "scotus/listings/slipopinion-22.html",
+        "relatingtoorders/20": "usreports/listings/relatingtoorders-20.html",
+        "relatingtoorders/15": "scotus/listings/relatingtoorders.html",
+        "in-chambers.aspx": "usreports/listings/in-chambers-2025.html",
+    }
+    serve_volumes(site, {})
+    for path in ("slipopinion/20", "slipopinion/23", "relatingtoorders/22"):
+        site[f"/opinions/{path}"] = redirect(LISTING)
+    for path, file in saved.items():
+        site[f"/opinions/{path}"] = Reply((data / file).read_bytes())
+    arguments = {"kinds": "slip,orders,in-chambers", "terms": "2015,2020,2022-2023", "dry_run": 1}
+
+    done = harvest.crawl("scotus", "-O", tmp_path / "all.jsonl", base_url=site.url, **arguments)
+
+    listed = json_lines((tmp_path / "all.jsonl").read_text())
+    lists = Counter((each["metadata"]["list"], each["metadata"]["term"]) for each in listed)
+    assert lists.items() >= {
+        ("slip", 2015): 18,
+        ("slip", 2022): 58,
+        ("orders", 2020): 27,
+        ("in-chambers", 2023): 1,
+    }.items()
+    assert not [each for each in listed if "diff" in each["url"] or "#" in each["url"]]
+    assert all(each["metadata"]["dockets"] and len(each["date"]) == 10 for each in listed)
+    assert done.stderr.count("The site has no list") == 4
+
+
+def test_rows_that_point_into_a_volume_and_a_volume_under_a_new_name(harvest, site):
+    serve_volumes(site, {900: sample_volume()})
+    site[LISTING] = Reply("<a href='boundvolumes/Volume587_final.pdf'>Volume 587</a>")
+    rows = [("1/07/31", "08-6", "Abel", f"/opinions/boundvolumes/900bv.pdf#page={page}") for page in (3, 8)]
+    serve_opinions(site, "slip", 2030, rows)
+    site["/opinions/slipopinion/29"] = site.routes["/opinions/slipopinion/30"]
+
+    done = harvest.crawl("scotus", base_url=site.url, kinds="bound,slip", terms="29-30", dry_run=1, status=3)
+
+    assert done.counts["listed"] == 2
+    assert "shows the 2030 Term instead of 2029" in done.stderr

@@ -127,6 +127,7 @@ def _disagreements(case: Case, known: Known, span: Span) -> Iterator[str]:
         yield f"the catalogue has another name at this page: {known.name}"
     if case.argued > case.decided > "":
         yield "argued after it was decided"
+    is_scan = any(leaf.scanned for leaf in span.leaves)
     if case.decided:
         year = int(case.decided[:4])
         if len(known.decided) > len("1973") and known.decided != case.decided:
@@ -134,10 +135,10 @@ def _disagreements(case: Case, known: Known, span: Span) -> Iterator[str]:
         elif (years := {head.cite_as[2] for head in span.heads if head.cite_as}) and year not in years:
             yield f"its heads give the year {min(years)}"
         docketed = _TERM_OF_DOCKET.match(case.docket)
-        if docketed and (year - int(docketed[1])) % 100 > _LONGEST_WAIT:
+        if is_scan and docketed and (year - int(docketed[1])) % 100 > _LONGEST_WAIT:
             yield f"the docket {case.docket} does not fit the year {year}"
     # In a scan, stray marks would pass for a lost opening or a broken sentence.
-    if not any(leaf.scanned for leaf in span.leaves):
+    if not is_scan:
         for justice in unopened((head.label for head in span.heads), case.writings):
             yield f"the heads name a writing by {justice}, whose opening was not found"
         if is_cut_short(span):

@@ -1,7 +1,7 @@
 """What a record shows: its own row, its members' rows, and their pages in the search index."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -87,6 +87,24 @@ def redescribe(db: Db, root_pk: int, layers: Mapping[str, Any], tags: list[str])
         _retitle(db, root_pk, row["title"])
 
 
+def set_repeated_pages(db: Db, pk: int, numbers: Collection[int]) -> None:
+    """Search all of a stored document's pages but these, whose text a better document has as well."""
+    title = db.scalar(select(documents.c.title).where(documents.c.pk == pk))
+    found = select(*pages.c["pk", "number", "text"]).where(pages.c.document_pk == pk)
+    rows = [
+        {"page": page_pk, **_search_columns(text, number not in numbers)}
+        for page_pk, number, text in db.execute(found.order_by(pages.c.number))
+    ]
+    if not rows:
+        return
+    if rows[0]["search_extra"] is not None:
+        rows[0]["search_extra"] = _with_title(title, rows[0]["search_extra"])
+    index = index_of(db)
+    index.remove(db, [pk])
+    db.execute(update(pages).where(pages.c.pk == bindparam("page")), rows)
+    index.add(db, [pk])
+
+
 def measure_text(texts: Iterable[str]) -> tuple[int, str | None]:
     """The number of words on these pages, and their hash if there are any."""
     words, digest = 0, hashlib.sha256()
@@ -101,7 +119,7 @@ def _retitle(db: Db, pk: int, title: str | None) -> None:
     first = db.execute(
         select(pages).where(pages.c.document_pk == pk).order_by(pages.c.number).limit(1)
     ).first()
-    if first is None:
+    if first is None or first.search_extra is None:
         return
     index = index_of(db)
     index.remove(db, [pk])
@@ -166,7 +184,6 @@ def _row(document: Document, description: Description) -> dict[str, Any]:
 
 def _page_row(page: Page, description: Description) -> dict[str, Any]:
     searchable = description.searchable and page.number not in description.repeated_pages
-    search_text, halves = searchable_form(page.text) if searchable else ("", [])
     return {
         "number": page.number,
         "label": page.label,
@@ -175,6 +192,13 @@ def _page_row(page: Page, description: Description) -> dict[str, Any]:
         "text": page.text,
         "html": page.html,
         "boxes": page.boxes,
-        "search_text": None if search_text == page.text else search_text,
+        **_search_columns(page.text, searchable),
+    }
+
+
+def _search_columns(text: str, searchable: bool) -> dict[str, Any]:
+    search_text, halves = searchable_form(text) if searchable else ("", [])
+    return {
+        "search_text": None if search_text == text else search_text,
         "search_extra": " ".join(halves) if searchable else None,
     }

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from extractors.usreports.dockets import find_dockets, normal_docket
-from extractors.usreports.model import Case, case_id
+from extractors.usreports.model import Case, case_id, is_term
 from harvester import values
 from harvester.derived.cases.cells import DateStyle, restore_number
 from harvester.derived.cases.edition import Correction, Edition
@@ -57,7 +57,8 @@ FIELDS: dict[str, Callable[[str], Any]] = {
 def typed_form(case: Case) -> dict[str, str]:
     """The case's correctable values, as a form or a sheet shows them."""
     shown = ((name, getattr(case, name)) for name in FIELDS)
-    return {name: "; ".join(value) if isinstance(value, list) else str(value) for name, value in shown}
+    typed = {name: "; ".join(value) if isinstance(value, list) else str(value) for name, value in shown}
+    return typed | {"first_page": "", "last_page": ""} if case.is_slip else typed
 
 
 def differences(case: Case, typed: Mapping[str, str]) -> dict[str, Any]:
@@ -68,6 +69,8 @@ def differences(case: Case, typed: Mapping[str, str]) -> dict[str, Any]:
 
 def change(edition: Edition, case: Case, typed: Mapping[str, str]) -> Correction | None:
     """None if nothing would change."""
+    if case.is_slip and any(typed.get(name, "").strip() for name in ("first_page", "last_page")):
+        raise UsageError(f"{case.id} is a slip opinion. It gets its pages when its print or volume is added.")
     changes = differences(case, typed)
     if changes.keys() & {"first_page", "last_page"}:
         first, last = changes.get("first_page", case.first_page), changes.get("last_page", case.last_page)
@@ -76,6 +79,8 @@ def change(edition: Edition, case: Case, typed: Mapping[str, str]) -> Correction
 
 
 def addition(edition: Edition, typed: Mapping[str, str]) -> Correction:
+    if is_term(edition.number):
+        raise UsageError("A slip opinion is added with its file, and cannot be typed in.")
     given = _parse({name: text for name, text in typed.items() if text.strip()})
     if not given.keys() >= {"first_page", "caption"}:
         raise UsageError("A new case needs at least its first page and its caption.")

@@ -7,21 +7,22 @@ from dataclasses import replace
 from extractors.errors import ExtractionError
 from extractors.options import Limits
 from extractors.usreports.model import Volume
-from extractors.usreports.page_loading import read_pages
+from extractors.usreports.page_loading import read_known, read_pages
 from extractors.usreports.volume import split_leaves
 from extractors.workers.pool import Pool
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag, Match
 from harvester.archive.records.filters import Filters
+from harvester.derived.cases import listings
 from harvester.derived.cases.store import lookup, splits
 from harvester.items import Description, Job
 
-_OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags")
+_OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags", "stage")
 
 
 class Cases(Derivation):
     name = "cases"
-    sources = ("scotus",)
+    sources = ("scotus", "usreports")
     gives = "the cases"
     review_heading = "Cases to proofread"
     decision_kinds = (splits.DECISION_KIND,)
@@ -30,9 +31,16 @@ class Cases(Derivation):
         """A volume that cannot be split is stored all the same, and the reason awaits review."""
         assert job.capture is not None
         assert job.document is not None
+        listed = job.entry.listed
+        if not listings.may_hold_cases(listed):
+            job.derived[self.name] = None
+            return
         try:
             leaves = await asyncio.to_thread(read_pages, job.capture.file, pool, limits)
-            job.derived[self.name] = volume = await asyncio.wrap_future(pool.submit(split_leaves, leaves))
+            name = job.entry.name or job.capture.name
+            of_file = await asyncio.wrap_future(pool.submit(read_known, job.capture.file, name))
+            splitting = pool.submit(split_leaves, leaves, listings.known(listed, of_file))
+            job.derived[self.name] = volume = await asyncio.wrap_future(splitting)
         except ExtractionError as error:
             job.derived[self.name] = str(error)
             return
@@ -43,7 +51,7 @@ class Cases(Derivation):
         last_decided = max(case.decided for case in volume.cases)
         job.descriptions[job.entry.id] = Description(date=last_decided or None)
 
-    def write(self, db: Db, document_pk: int, derived: Volume | str) -> None:
+    def write(self, db: Db, document_pk: int, derived: Volume | str | None) -> None:
         splits.keep(db, document_pk, derived)
 
     def withdraw(self, db: Db, document_pk: int) -> None:
@@ -83,7 +91,7 @@ class Cases(Derivation):
 
     def part_at(self, db: Db, record_id: str, page: int) -> str | None:
         held = lookup.opinion_at(db, record_id, page)
-        return f"{held.case.title}, {held.case.citation}" if held else None
+        return f"{held.case.title}, {held.case.reference}" if held else None
 
 
 def _as_match(held: lookup.HeldCase) -> Match:
@@ -107,7 +115,9 @@ def _as_match(held: lookup.HeldCase) -> Match:
         "case_id": case.id,
         **{name: getattr(case, name) for name in _OWN_FIELDS},
     }
-    return Match(case.title, case.citation, place, summary, fields)
+    if case.is_slip:
+        fields |= {"first_page": None, "last_page": None}
+    return Match(case.title, case.reference, place, summary, fields)
 
 
 DERIVATION = Cases()

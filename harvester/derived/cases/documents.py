@@ -7,7 +7,7 @@ from datetime import date
 from html import escape
 
 from extractors.text.dates import MONTHS
-from extractors.usreports.model import Case
+from extractors.usreports.model import Case, is_term
 from harvester.derived.cases.edition import Edition, Print
 from harvester.derived.cases.markup import anchor
 
@@ -28,7 +28,11 @@ class Document:
 
     @property
     def citation(self) -> str:
-        return f"{self.volume} U.S. {self.first_page}"
+        return "" if is_term(self.volume) else f"{self.volume} U.S. {self.first_page}"
+
+    @property
+    def reference(self) -> str:
+        return self.citation or self.cases[0].reference
 
     @property
     def title(self) -> str:
@@ -50,8 +54,8 @@ class Contents:
             if source.sections[page] == "orders"
         }
         opinions = []
-        for case in edition.cases.values():
-            if case.kind != "TABLE":
+        for case in edition.standing.values():
+            if case.kind != "TABLE" or case.is_slip:
                 source = edition.source(case)
                 opinions.append(
                     Document("", volume, case.first_page, case.last_page, source, [case], is_orders=False)
@@ -62,7 +66,8 @@ class Contents:
         starts: Counter[int] = Counter()
         for document in self.documents:
             starts[document.first_page] += 1
-            document.stem = f"{volume}.US.{document.first_page}_{starts[document.first_page]}"
+            cited = f"{volume}.US.{document.first_page}_{starts[document.first_page]}"
+            document.stem = cited if document.citation else document.cases[0].id
         self.by_page = {
             page: each for each in opinions for page in each.pages if page in edition.pages
         } | orders
@@ -70,6 +75,14 @@ class Contents:
 
     def holder(self, case: Case) -> Document | None:
         return self._by_case.get(case.id) or self.by_page.get(case.first_page)
+
+
+def folder_of(volume: int) -> str:
+    return f"{'slips' if is_term(volume) else 'US'}/{volume}"
+
+
+def volume_name(volume: int) -> str:
+    return f"Slip opinions, October Term {volume}" if is_term(volume) else f"Volume {volume}"
 
 
 def html_page(title: str, body: str, *, root: str, metas: str = "") -> str:
@@ -84,15 +97,15 @@ def html_page(title: str, body: str, *, root: str, metas: str = "") -> str:
 def render_document(
     document: Document, pages: str, before: Document | None, after: Document | None, *, has_pdf: bool
 ) -> str:
-    links = [f'<a href="index.html">Volume {document.volume}</a>']
+    links = [f'<a href="index.html">{volume_name(document.volume)}</a>']
     if has_pdf:
         links.append(f'<a href="{document.stem}.pdf">PDF</a>')
     for relation, label, other in (("prev", "Previous", before), ("next", "Next", after)):
         if other:
-            links.append(f'<a rel="{relation}" href="{other.stem}.html">{label}: {other.citation}</a>')
+            links.append(f'<a rel="{relation}" href="{other.stem}.html">{label}: {escape(other.reference)}</a>')
     nav = f"<nav>{' '.join(links)}</nav>\n"
     days = sorted({case.decided for case in document.cases if case.decided})
-    cited = document.citation + (f" ({days[0][:4]})" if days else "")
+    cited = document.reference + (f" ({days[0][:4]})" if days else "")
     facts = f"<p>{'; '.join(map(long_date, days))}</p>\n" if document.is_orders else _facts(document.cases[0])
     flags = "".join(
         f'<p class="flag">To check: {escape(case.title)}: {escape(flag)}</p>\n'
@@ -103,13 +116,20 @@ def render_document(
     edition = " (preliminary print)" if source.edition == "preliminary" else ""
     body = (
         f"{nav}<header>\n<h1>{escape(document.title)}</h1>\n"
-        f'<p class="citation">{cited}{edition}</p>\n{facts}{flags}</header>\n'
+        f'<p class="citation">{escape(cited)}{edition}</p>\n{facts}{flags}</header>\n'
         f"<main>\n{pages}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
     )
     metas = "".join(
         f'<meta name="{name}" content="{escape(value)}">\n' for name, value in _metas(document, days) if value
     )
     return html_page(f"{document.title}, {cited}", body, root="../../", metas=metas)
+
+
+def render_forwarding(address: str) -> str:
+    """What stands in for a slip once its case has a page, so that links to the slip still work."""
+    body = f'<p>This slip opinion is now <a href="{address}">in the United States Reports</a>.</p>\n'
+    refresh = f'<meta http-equiv="refresh" content="0; url={address}">\n'
+    return html_page("Superseded slip opinion", body, root="../../", metas=refresh)
 
 
 def long_date(day: str) -> str:
@@ -126,9 +146,10 @@ def docket_line(case: Case) -> str:
 def _facts(case: Case) -> str:
     events = (("Argued", case.argued), ("Decided", case.decided))
     facts = [docket_line(case), *(f"{event} {long_date(day)}" for event, day in events if day)]
+    page = "PDF page" if case.is_slip else "p."
     writings = "".join(
         f'<li><a href="#{anchor(each.first_page)}">{each.kind.capitalize()}'
-        f"{f': {escape(each.author)}' if each.author else ''}, p. {each.first_page}</a></li>"
+        f"{f': {escape(each.author)}' if each.author else ''}, {page} {each.first_page}</a></li>"
         for each in case.writings
     )
     parts = (

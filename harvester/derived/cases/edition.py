@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, count
 from typing import Any, Literal, Self
 
-from extractors.usreports.model import MISSING, Case, EditionKind, Entry, Section, Volume, as_dict
-from extractors.usreports.names import short_form
+from extractors.usreports.model import MISSING, Case, EditionKind, Entry, Section, Volume, as_dict, is_scan, stage_of
+from extractors.usreports.names import Parties, short_form
 
-_RANKS: dict[EditionKind, int] = {"bound": 0, "preliminary": 1, "excerpt": 2}
+# A file of one case is cut from the bound volume. Of what an excerpt is cut from, nothing is known.
+_RANKS: dict[EditionKind, int] = {"bound": 0, "case": 0, "preliminary": 1, "excerpt": 2}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -22,6 +24,12 @@ class Print:
     sections: dict[int, Section]
     entries: list[Entry]
     cases: list[Case]
+    scanned: bool = False
+    revision: str = ""
+
+    def __post_init__(self) -> None:
+        for case in self.cases:
+            case.stage = stage_of(self.edition)
 
     @classmethod
     def of(cls, found: Volume, url: str, md5: str) -> Self:
@@ -33,6 +41,8 @@ class Print:
             sections={leaf.number: leaf.section for leaf in found.leaves if leaf.number},
             entries=found.entries,
             cases=found.cases,
+            scanned=is_scan(found.leaves),
+            revision=found.revision,
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,19 +85,18 @@ class Edition:
         self.prints: list[Print] = []
         self.pages: dict[int, Print] = {}
         self.found: dict[str, Case] = {}
-        for each in sorted(prints, key=_rank, reverse=True)[::-1]:
-            if each.sections.keys() - self.pages.keys():
-                self.prints.append(each)
-                fresh = {case.id: case for case in each.cases if case.first_page not in self.pages}
-                self.found = fresh | self.found
-                self.pages = dict.fromkeys(each.sections, each) | self.pages
-            if each.edition == "bound":
-                break
+        self._sources: dict[str, Print] = {}
+        self._choose(prints)
 
     @cached_property
     def cases(self) -> dict[str, Case]:
         """By id, in the order of the pages."""
         return self.cases_after(each for each in self.corrections if not each.undone)
+
+    @property
+    def standing(self) -> dict[str, Case]:
+        """The cases to show: all but those that have gone on to a later stage elsewhere."""
+        return self.cases
 
     @cached_property
     def revision(self) -> int:
@@ -102,6 +111,7 @@ class Edition:
                 cases.pop(each.case_id, None)
             elif each.action == "add":
                 new = Case(id=each.case_id, volume=self.number, **each.values)
+                new.stage = stage_of(self.source(new).edition)
                 cases[each.case_id] = _changed(new, each.values)
             elif each.case_id in cases:
                 cases[each.case_id] = _changed(cases[each.case_id], each.values)
@@ -128,14 +138,59 @@ class Edition:
         return self.pages[page].sections[page] if page in self.pages else None
 
     def source(self, case: Case) -> Print:
+        own = self._sources.get(case.id)
+        if own and case.first_page in own.sections:
+            return own
         return self.pages.get(case.first_page) or self.pages.get(case.last_page) or self.prints[0]
+
+    def pages_in_use(self, its_print: Print) -> set[int]:
+        """Where two files of single cases share a page, each keeps it."""
+        if its_print.edition in ("case", "slip"):
+            return set(its_print.sections) if its_print.md5 in self._singles_in_use else set()
+        return {page for page in its_print.sections if self.pages.get(page) is its_print}
+
+    def as_written(self, md5s: set[str]) -> "Edition":
+        """Without corrections, and with only the files that a sheet names."""
+        return Edition([each for each in self.all_prints if each.md5 in md5s] or self.all_prints)
+
+    @cached_property
+    def _singles_in_use(self) -> set[str]:
+        return {each.md5 for each in self._sources.values()}
+
+    def _choose(self, prints: Sequence[Print]) -> None:
+        for each in sorted(prints, key=_rank, reverse=True)[::-1]:
+            if each.edition == "case":
+                self._take_case(each)
+            elif each.sections.keys() - self.pages.keys():
+                self._take(each, [case for case in each.cases if case.first_page not in self.pages])
+            if each.edition == "bound":
+                break
+
+    def _take(self, its_print: Print, cases: list[Case]) -> None:
+        self.prints.append(its_print)
+        self.found = {case.id: case for case in cases} | self.found
+        self.pages = dict.fromkeys(its_print.sections, its_print) | self.pages
+
+    def _take_case(self, its_print: Print) -> None:
+        """Several cases may start on one page, and their files do not always say which is which."""
+        [case] = its_print.cases
+        on_page = [other for other in self.found.values() if other.first_page == case.first_page]
+        if not any(_may_be_same(case, other) for other in on_page):
+            case = replace(case, id=self._free_id(case.id))
+            self._sources[case.id] = its_print
+            self._take(its_print, [case])
+
+    def _free_id(self, wanted: str) -> str:
+        ids = chain([wanted], (f"{wanted}.{number}" for number in count(2)))
+        return next(each for each in ids if each not in self.found)
 
     def _misfits(self, cases: list[Case]) -> Iterator[tuple[Case, str]]:
         """Where corrections have left a page of the opinions in two cases, or in none."""
         opinions = [case for case in cases if case.kind != "TABLE"]
         for case, following in zip(opinions, [*opinions[1:], None], strict=False):
             after = case.last_page + 1
-            if following and following.first_page < after:
+            is_shared = following and case.last_page == following.first_page and case.id in self._sources
+            if following and following.first_page < after and not is_shared:
                 yield case, f"page {following.first_page} also belongs to {following.id}"
             elif self.section(after) in ("opinions", "in_chambers") and (
                 not following or following.first_page > after
@@ -148,9 +203,18 @@ def volume_of(case_id: str) -> int | None:
     return int(number) if number.isdecimal() and len(number) < 5 else None
 
 
-def _rank(each: Print) -> tuple[int, int]:
-    """Of two bound copies the later one counts. A whole part outranks a print of one of its cases."""
-    return _RANKS[each.edition], 0 if each.edition == "bound" else -len(each.sections)
+def _rank(each: Print) -> tuple[int, bool, int]:
+    """Of two equals the later one counts. A whole volume or part outranks the file of one of its cases."""
+    size = {"bound": 1, "case": 0}.get(each.edition, len(each.sections))
+    return _RANKS[each.edition], each.scanned, -size
+
+
+def _may_be_same(case: Case, other: Case) -> bool:
+    """Of two cases that start on one page. OCR may misread a docket, so the names are asked as well."""
+    if case.dockets & other.dockets and case.decided == other.decided:
+        return True
+    names = Parties.of(case.title), Parties.of(other.title)
+    return case.id == other.id and max(names[0].fit(names[1]), names[1].fit(names[0])) > 0.7
 
 
 def _changed(case: Case, values: dict[str, Any]) -> Case:

@@ -5,6 +5,7 @@ import hashlib
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -13,15 +14,16 @@ from extractors.digests import digest_file
 from extractors.errors import InputError
 from extractors.files import replacing
 from extractors.sheets import SheetWriter
-from extractors.usreports.model import Leaf, by_printed_page
+from extractors.usreports.model import Leaf, by_printed_page, is_term
 from extractors.usreports.offprints import write_offprints
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
-from harvester.derived.cases.documents import STYLESHEET, Contents, Document, render_document
+from harvester.derived.cases.documents import STYLESHEET, Contents, Document, folder_of, render_document, render_forwarding
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.folder_state import FolderState, Holding, Outline
 from harvester.derived.cases.markup import anchor, render_pages
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
+from harvester.derived.cases.stages import Term, passed_on
 from harvester.errors import HarvesterError, UsageError
 from harvester.version import __version__
 
@@ -57,7 +59,11 @@ class CaseFolder:
 
     def add(self, found: Print, leaves: list[Leaf]) -> None:
         holding = self._change(found.volume)
-        holding.prints = [*(each for each in holding.prints if each.md5 != found.md5), found]
+        held = {each.md5: each for each in holding.prints}
+        # A slip that is added again keeps its place, and so its id.
+        if not is_term(found.volume):
+            held.pop(found.md5, None)
+        holding.prints = list((held | {found.md5: found}).values())
         self._state.keep_leaves(found.md5, leaves)
         self._leaves = {found.md5: leaves}
 
@@ -75,9 +81,9 @@ class CaseFolder:
         if not self._changed and not self._state.volumes():
             raise UsageError(f"{self._path} holds no volume. Name the folder that the sheet came from.")
         self._set_edited_sheet_aside()
-        for volume in self._changed:
-            self._state.keep_holding(self._holding(volume))
-        outlines = {volume: self._outline(volume) for volume in sorted(self._state.volumes())}
+        outlines = self._keep(self._changed)
+        if joined := self._join_stages(outlines):
+            outlines = self._keep(joined)
         for volume in outlines:
             is_current = self._written.signatures.get(str(volume)) == self._inputs(volume, outlines)
             if volume in self._changed or not is_current or not self._volume_folder(volume).exists():
@@ -88,6 +94,32 @@ class CaseFolder:
         _put(self._path / "index.html", indexes.set_index(summaries))
         _put(self._path / STYLESHEET, files(__package__).joinpath(STYLESHEET).read_text("utf-8"))
         self._write_sheet(outlines)
+
+    def _keep(self, changed: Iterable[int]) -> dict[int, Outline]:
+        for volume in changed:
+            self._state.keep_holding(self._holding(volume))
+        return {volume: self._outline(volume) for volume in sorted(self._state.volumes())}
+
+    def _join_stages(self, outlines: Mapping[int, Outline]) -> set[int]:
+        """Let cases with a page take the place of their slips. Returns the volumes and Terms that changed."""
+        changed = set()
+        inherited: dict[int, list[Correction]] = {}
+        for year in filter(is_term, outlines):
+            term, days = self.edition(year), set(outlines[year].days)
+            assert isinstance(term, Term)
+            volumes = [each for each in outlines if not is_term(each) and days & set(outlines[each].days)]
+            successors = term.find_successors(map(self.edition, volumes))
+            if successors != term.successors:
+                self._change(year).successors = successors
+                changed.add(year)
+            for volume in volumes:
+                passed = passed_on(term.corrections, successors, volume)
+                inherited.setdefault(volume, []).extend(replace(each, serial=0) for each in passed)
+        for volume, corrections in inherited.items():
+            if corrections != self._holding(volume).inherited:
+                self._change(volume).inherited = corrections
+                changed.add(volume)
+        return changed
 
     def _change(self, volume: int) -> Holding:
         self._changed.add(volume)
@@ -103,7 +135,7 @@ class CaseFolder:
         return self._edition_if_held(volume)
 
     def _volume_folder(self, volume: int) -> Path:
-        return self._path / "US" / str(volume)
+        return self._path / folder_of(volume)
 
     def _outline(self, volume: int) -> Outline:
         if outline := self._state.outline(volume):
@@ -111,12 +143,13 @@ class CaseFolder:
         edition = self.edition(volume)
         contents = Contents(edition)
         with SheetWriter(self._state.rows(volume), COLUMNS, quote_all=True) as sheet:
-            for case in edition.cases.values():
+            for case in edition.standing.values():
                 holder = contents.holder(case)
-                sheet.write(row_of(edition, case, f"US/{volume}/{holder.stem}.html" if holder else ""))
+                sheet.write(row_of(edition, case, f"{folder_of(volume)}/{holder.stem}.html" if holder else ""))
         stems = {str(page): document.stem for page, document in contents.by_page.items()}
         signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, stems]))
-        outline = Outline(indexes.summary(edition), stems, signature)
+        days = {case.decided for case in (*edition.found.values(), *edition.cases.values())}
+        outline = Outline(indexes.summary(edition), stems, signature, sorted(days))
         self._state.keep_outline(volume, outline)
         return outline
 
@@ -186,14 +219,28 @@ class CaseFolder:
             kept.add(pdf.with_suffix(".html"))
             if has_pdf:
                 kept.add(pdf)
+        for slip_id, successor in self._holding(edition.number).successors.items():
+            cited.add(volume_of(successor) or 0)
+            if address := self._address_of(successor):
+                _put(folder / f"{slip_id}.html", render_forwarding(address))
+                kept.add(folder / f"{slip_id}.html")
         for task in [pool.submit(write_offprints, sources[md5], wanted) for md5, wanted in cuts.items()]:
             task.result()
-        for file in folder.glob(f"{edition.number}.US.*_*.*"):
+        for file in folder.glob(f"{edition.number}.{'*' if is_term(edition.number) else 'US.*_*'}.*"):
             if file not in kept and (file.suffix == ".html" or self._written.offprints.get(file.stem)):
                 file.unlink()
-        _put(folder / "index.html", indexes.volume_index(edition, contents))
-        indexes.write_review_sheets(folder, edition, leaves)
+        if is_term(edition.number):
+            _put(folder / "index.html", indexes.term_index(edition, contents))
+        else:
+            _put(folder / "index.html", indexes.volume_index(edition, contents))
+            indexes.write_review_sheets(folder, edition, leaves)
         return sorted(cited)
+
+    def _address_of(self, case_id: str) -> str | None:
+        """From the folder of another volume. None if a person has removed the case."""
+        edition = self.edition(volume_of(case_id) or 0)
+        holder = Contents(edition).holder(edition.cases[case_id]) if case_id in edition.cases else None
+        return holder and f"../../{folder_of(edition.number)}/{holder.stem}.html"
 
     def _write_sheet(self, volumes: Iterable[int]) -> None:
         with replacing(self._path / SHEET) as draft, draft.open("wb") as sheet:
@@ -207,7 +254,7 @@ class CaseFolder:
 
 
 def _address(here: Document, volume: int, stem: str, page: int) -> str:
-    folder = "" if volume == here.volume else f"../{volume}/"
+    folder = "" if volume == here.volume else f"../{'../US/' if is_term(here.volume) else ''}{volume}/"
     return f"{'' if stem == here.stem else f'{folder}{stem}.html'}#{anchor(page)}"
 
 

@@ -8,24 +8,29 @@ from typing import Any
 from extractors.files import replacing
 from extractors.usreports.model import Leaf, as_dict
 from harvester.derived.cases.edition import Correction, Edition, Print
+from harvester.derived.cases.stages import edition_of
 from harvester.errors import HarvesterError
 
 _FORMAT = 1
+_CORRECTIONS = ("exported", "own", "inherited")
 
 
 @dataclass(slots=True)
 class Holding:
-    """One volume. Each list is oldest first."""
+    """One volume, or one Term's slips. Each list is oldest first."""
 
     prints: list[Print] = field(default_factory=list)
     # The corrections of the archive that it was exported from, and those made in this folder.
     exported: list[Correction] = field(default_factory=list)
     own: list[Correction] = field(default_factory=list)
+    # For a volume, those that were made to the slips of its cases. For a Term, see `Term.successors`.
+    inherited: list[Correction] = field(default_factory=list)
+    successors: dict[str, str] = field(default_factory=dict)
 
     def edition(self) -> Edition:
         first = max((each.serial for each in self.exported), default=0) + 1
         own = [replace(each, serial=serial) for serial, each in enumerate(self.own, first)]
-        return Edition(list(self.prints), [*self.exported, *own])
+        return edition_of(list(self.prints), [*self.inherited, *self.exported, *own], self.successors)
 
 
 @dataclass(slots=True)
@@ -36,6 +41,8 @@ class Outline:
     # The stem of the document that holds each page. Keys are page numbers, as JSON has them.
     stems: dict[str, str]
     signature: str
+    # The days on which its cases were decided.
+    days: list[str]
 
 
 @dataclass(slots=True)
@@ -60,14 +67,16 @@ class FolderState:
         if not (self.folder / f"volume-{volume}.json").exists():
             return Holding()
         saved = self._load(f"volume-{volume}.json")
-        corrections = ([Correction(**each) for each in saved[name]] for name in ("exported", "own"))
-        return Holding([Print.from_dict(each) for each in saved["prints"]], *corrections)
+        corrections = ([Correction(**each) for each in saved.get(name, [])] for name in _CORRECTIONS)
+        exported, own, inherited = corrections
+        prints = [Print.from_dict(each) for each in saved["prints"]]
+        return Holding(prints, exported, own, inherited, saved.get("successors", {}))
 
     def keep_holding(self, holding: Holding) -> None:
         saved = {
             "prints": [each.to_dict() for each in holding.prints],
-            "exported": [asdict(each) for each in holding.exported],
-            "own": [asdict(each) for each in holding.own],
+            **{name: [asdict(each) for each in getattr(holding, name)] for name in _CORRECTIONS},
+            "successors": holding.successors,
         }
         volume = holding.prints[0].volume
         # If the run is killed from here on, the next one finds no outline, and makes it anew.
@@ -76,7 +85,9 @@ class FolderState:
 
     def outline(self, volume: int) -> Outline | None:
         name = f"outline-{volume}.json"
-        return Outline(**self._load(name)) if (self.folder / name).exists() else None
+        saved = self._load(name) if (self.folder / name).exists() else {}
+        # One that an older Harvester made lacks a field, and goes with rows that lack a column.
+        return Outline(**saved) if saved.keys() == set(Outline.__slots__) else None
 
     def keep_outline(self, volume: int, outline: Outline) -> None:
         self._save(f"outline-{volume}.json", {name: getattr(outline, name) for name in outline.__slots__})

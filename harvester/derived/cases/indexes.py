@@ -6,15 +6,21 @@ from itertools import groupby
 from pathlib import Path
 
 from extractors.sheets import SheetWriter
-from extractors.usreports.model import Case, Leaf
-from harvester.derived.cases.documents import Contents, docket_line, html_page, long_date
+from extractors.usreports.model import Case, Leaf, is_term
+from harvester.derived.cases.documents import Contents, docket_line, folder_of, html_page, long_date, volume_name
 from harvester.derived.cases.edition import Edition
 from harvester.derived.cases.markup import anchor
 from harvester.plural import counted
 
 TABLE_SHEET = "table-of-cases.csv"
 PAGES_SHEET = "pages.csv"
-_EDITIONS = {"bound": "bound volume", "preliminary": "preliminary print", "excerpt": "excerpt"}
+_EDITIONS = {
+    "bound": "bound volume",
+    "case": "single cases",
+    "preliminary": "preliminary print",
+    "excerpt": "excerpt",
+    "slip": "slips without a page",
+}
 
 
 def volume_index(edition: Edition, contents: Contents) -> str:
@@ -42,8 +48,25 @@ def volume_index(edition: Edition, contents: Contents) -> str:
     return html_page(title, "".join(parts), root="../../")
 
 
+def term_index(edition: Edition, contents: Contents) -> str:
+    title = volume_name(edition.number)
+    rows = [
+        [*_cells(case, contents)[1:], case.decided, escape("; ".join(case.flags))]
+        for case in edition.standing.values()
+    ]
+    body = (
+        '<nav><a href="../../index.html">All volumes</a></nav>\n'
+        f"<header>\n<h1>{title}</h1>\n<p>{summary(edition)}</p>\n</header>\n"
+        f"<main>\n{_table('', ('Case', 'Docket', 'Decided', 'To check'), rows)}</main>\n"
+    )
+    return html_page(title, body, root="../../")
+
+
 def set_index(summaries: Mapping[int, str]) -> str:
-    rows = [[f'<a href="US/{volume}/index.html">{volume}</a>', text] for volume, text in summaries.items()]
+    rows = [
+        [f'<a href="{folder_of(volume)}/index.html">{volume}{" Term" if is_term(volume) else ""}</a>', text]
+        for volume, text in summaries.items()
+    ]
     body = (
         '<nav><a href="cases.csv">All cases (CSV)</a></nav>\n'
         "<header>\n<h1>United States Reports</h1>\n</header>\n"
@@ -96,7 +119,7 @@ def _table_rows(edition: Edition, leaves: dict[str, list[Leaf]]) -> Iterator[tup
 
 def summary(edition: Edition) -> str:
     kinds = " and ".join(dict.fromkeys(_EDITIONS[each.edition] for each in edition.prints))
-    return f"{kinds.capitalize()}: {tally(edition.cases.values())}"
+    return f"{kinds.capitalize()}: {tally(edition.standing.values())}"
 
 
 def _cells(case: Case, contents: Contents) -> list[str]:

@@ -37,10 +37,11 @@ def render_pages(volume: int, leaves: Sequence[Leaf], link: Link) -> str:
 def _page(leaf: Leaf, body: str, notes: str) -> str:
     if leaf.number:
         name = anchor(leaf.number)
+        counted = "PDF page" if leaf.section == "slip" else "Page"
         top = (
             f'<div class="page" value="{leaf.number}">\n'
             f'<a class="pin" id="{name}" href="#{name}" aria-label="Link to page {leaf.number}"></a>\n'
-            f'<p class="pnum">Page {leaf.number}</p>'
+            f'<p class="pnum">{counted} {leaf.number}</p>'
         )
     else:
         top = f'<div class="plate">\n<p class="pnum">Unnumbered page: see PDF page {leaf.pdf_page}</p>'

@@ -19,7 +19,7 @@ from harvester.errors import UsageError
 COLUMNS = (
     *("case_id", "citation", "volume", "first_page", "last_page", "kind", "caption", "docket"),
     *("other_dockets", "argued", "decided", "file", "source_url", "source_md5", "flags"),
-    *("short_name", "court_below", "writings", "table_names", "revision"),
+    *("short_name", "court_below", "writings", "table_names", "revision", "stage"),
 )
 REMOVE = "remove"
 _REVISION = re.compile(r"r(\d{1,18})x([0-9a-f]{8})")
@@ -34,14 +34,16 @@ def row_of(edition: Edition, case: Case, file: str) -> dict[str, str]:
     source, typed = edition.source(case), typed_form(case)
     found = edition.found.get(case.id)
     checksum = _checksum(typed if found is case else typed_form(found) if found else {})
+    pages = "PDF page " if case.is_slip else ""
     writings = (
-        f"{' by '.join(filter(None, (each.kind, each.author)))} at {each.first_page}"
+        f"{' by '.join(filter(None, (each.kind, each.author)))} at {pages}{each.first_page}"
         for each in case.writings
     )
     return typed | {
         "case_id": case.id,
         "citation": case.citation,
-        "volume": str(case.volume),
+        "volume": "" if case.is_slip else str(case.volume),
+        "stage": case.stage,
         "file": file,
         "source_url": source.url,
         "source_md5": source.md5,
@@ -111,10 +113,9 @@ class _Comparison:
         if not self._revisions:
             return self._edition.cases
         md5s = {row["source_md5"] for row in self._rows}
-        prints = [each for each in self._edition.all_prints if each.md5 in md5s] or self._edition.all_prints
         revision = max(self._revisions)
         shown = [each for each in self._edition.corrections if each.serial <= revision]
-        return Edition(prints).cases_after(shown)
+        return self._edition.as_written(md5s).cases_after(shown)
 
     def _correction(self, row: Row) -> Correction | None:
         case_id = row["case_id"]
@@ -182,7 +183,7 @@ class _Comparison:
                 typed[name] = cells.restore_text(cell, written[name])
         cited = typed_citation(row["citation"])
         for volume in (cells.restore_number(row["volume"]), str(cited.volume) if cited else ""):
-            if case and volume not in ("", str(case.volume)):
+            if case and not case.is_slip and volume not in ("", str(case.volume)):
                 raise UsageError(f"The volume of {case.id} is {case.volume}, and cannot become {volume!r}.")
         if cited and typed.get("first_page", "") in ("", written["first_page"]):
             typed["first_page"] = str(cited.page)

@@ -34,7 +34,7 @@ def correct(case_id: str) -> ResponseReturnValue:
     except UsageError as error:
         return _sheet(held.case.volume, held, str(error)), 400
     notice = (
-        Notice(f"Corrected {held.case.citation}.", undo_of([made]))
+        Notice(f"Corrected {held.case.reference}.", undo_of([made]))
         if made
         else Notice("Nothing was changed.")
     )
@@ -86,6 +86,6 @@ def _sheet(volume: int, held: HeldCase | None, problem: str | None = None) -> st
         typed={**stored, **_typed()},
         problem=problem,
         page=page,
-        place=lookup.place_of(snapshot(), volume, page),
+        place=lookup.place_of(snapshot(), volume, page, held.case if held else None),
         history=decisions.latest(snapshot(), _HISTORY, held.case.id) if held else [],
     )

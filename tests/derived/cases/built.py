@@ -23,6 +23,33 @@ def preliminary_print(*numbers):
     return {name: pages[name] for name in ("title", *numbers)}
 
 
+def case_file(*numbers):
+    """These pages of the sample volume, as a library gives one case."""
+    pages = volume_pages()
+    return typeset(pages[number] for number in numbers)
+
+
+def slip(text="The lamp was unlit.", docket="08–6", day="January 7, 2031", opening="JUSTICE NORTH, concurring."):
+    """A slip opinion without a syllabus. By default it is that of the sample volume's first case."""
+    page = f"""{"":22}Cite as: 900 U. S. ____ (2031){"":20}1
+
+{"":28}Per Curiam
+
+SUPREME COURT OF THE UNITED STATES
+{"":28}_________________
+{"":30}No. {docket}
+{"":28}_________________
+
+{"":12}ANN ABEL, PETITIONER v. BEN BAKER
+
+{"":4}ON WRIT OF CERTIORARI TO THE SUPREME COURT OF EREWHON
+{"":26}[{day}]
+
+  {opening}
+  {text} See 900 U. S. 1301, and post, at 1."""
+    return typeset([page])
+
+
 def read_rows(sheet):
     with sheet.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -80,13 +80,16 @@ def test_single_cases_slip_opinions_and_other_files(data, tmp_path):
 
     done = harvester("split", data / "scotus/opinions", *others, "--out", tmp_path / "out", status=3)
 
-    assert done.stderr.count("It is a slip opinion") == 4
     assert "It is not from the U.S. Reports" in done.stderr
     assert "It is not a PDF" in done.stderr
     columns = ("citation", "last_page", "docket", "decided", "flags")
     assert [[row[name] for name in columns] for row in cases_in(tmp_path / "out").values()] == [
         ["555 U.S. 460", "487", "07-665", "2009-02-25", ""],
         ["596 U.S. 528", "542", "21-5726", "2022-06-13", ""],
+        ["", "", "105, Orig.", "2009-03-09", ""],
+        ["", "", "08-495", "2009-06-15", ""],
+        ["", "", "14A840", "2015-02-09", ""],
+        ["", "", "24-808", "2026-01-20", ""],
     ]
     kemp = (tmp_path / "out/US/596/596.US.528_1.html").read_text()
     assert "was not filed within one year" in kemp

@@ -10,7 +10,7 @@ from functools import cache
 
 from sqlalchemy import ColumnElement, and_, func, select
 
-from extractors.usreports.model import Case
+from extractors.usreports.model import Case, is_term
 from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
@@ -18,7 +18,7 @@ from harvester.derived.cases import corrections
 from harvester.derived.cases.edition import Correction, Edition, volume_of
 from harvester.derived.cases.markup import anchor, render_pages
 from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import splits
+from harvester.derived.cases.store import splits, texts
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError
 
@@ -58,7 +58,8 @@ class Place:
 
 
 def get(db: Db, case_id: str) -> HeldCase | None:
-    return next(iter(_select(db, cases.c.id == case_id)), None)
+    """A slip's id still gives the case once that has a page."""
+    return next(iter(_select(db, cases.c.id == texts.standing_id(db, case_id))), None)
 
 
 def holding(db: Db, volume: int, page: int) -> list[HeldCase]:
@@ -76,13 +77,14 @@ def opinion_at(db: Db, document_id: str, pdf_page: int) -> HeldCase | None:
     ).first()
     if place is None or place.page is None:
         return None
-    opinions = _select(db, _holds(*place) & cases.c.is_order.is_(False))
-    return next((each for each in opinions if each.document_id == document_id), None)
+    is_opinion = (documents.c.id == document_id) & cases.c.is_order.is_(False)
+    return next(iter(_select(db, _holds(*place) & is_opinion)), None)
 
 
 def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldCase]:
-    """Opinions come first."""
-    return _select(db, cases.c.volume == volume, limit, offset, first=[cases.c.is_order])
+    """Opinions come first. A Term's slips come by their days."""
+    order = cases.c.decided if is_term(volume) else cases.c.is_order
+    return _select(db, cases.c.volume == volume, limit, offset, first=[order])
 
 
 def opinions(db: Db, filters: Filters) -> list[HeldCase]:
@@ -95,9 +97,10 @@ def opinions(db: Db, filters: Filters) -> list[HeldCase]:
     return _select(db, and_(*clauses))
 
 
-def place_of(db: Db, volume: int, page: int) -> Place | None:
-    """In the prints that the volume's cases come from."""
-    in_use = select(cases.c.document_pk).where(cases.c.volume == volume)
+def place_of(db: Db, volume: int, page: int, case: Case | None = None) -> Place | None:
+    """In the prints that the volume's cases come from. A slip has only the pages of its own file."""
+    chosen = cases.c.id == case.id if case and case.is_slip else cases.c.volume == volume
+    in_use = select(cases.c.document_pk).where(chosen)
     found = select(*documents.c["id", "sha256"], case_pages.c.pdf_page).select_from(
         case_pages.join(documents)
     )
@@ -143,6 +146,9 @@ def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
 
     @cache
     def link(volume: int, page: int) -> str | None:
+        # In a slip, `ante` and `post` count the pages of another writing.
+        if is_term(volume):
+            return None
         if volume == case.volume and case.first_page <= page <= case.last_page:
             return f"#{anchor(page)}"
         found = select(cases.c.id).where(_holds(volume, page)).order_by(cases.c.first_page.desc(), cases.c.pk)
@@ -155,6 +161,7 @@ def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
 
 def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
     """The decision's number, or None if nothing changed. A value that makes no sense raises UsageError."""
+    case_id = texts.standing_id(db, case_id)
     edition = _edition_with(db, case_id)
     correction = corrections.change(edition, edition.cases[case_id], typed)
     return splits.record(db, [correction])[0] if correction else None
@@ -173,6 +180,7 @@ def add(db: Db, volume: int, typed: Mapping[str, str]) -> str:
 
 
 def remove(db: Db, case_id: str) -> int:
+    case_id = texts.standing_id(db, case_id)
     _edition_with(db, case_id)
     return splits.record(db, [Correction(case_id=case_id, action="remove")])[0]
 

@@ -1,11 +1,11 @@
 """Keeps what splitting found, and brings the table of cases into line with it and with the corrections."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import ColumnElement, delete, insert, select
 
-from extractors.usreports.model import Case, Leaf, Volume, as_dict, by_printed_page
+from extractors.usreports.model import Case, Leaf, Volume, as_dict, by_printed_page, is_term, stage_of
 from extractors.usreports.names import name_words
 from harvester.archive import decisions
 from harvester.archive.db.catalog import Db, batches
@@ -13,19 +13,18 @@ from harvester.archive.db.schema import decisions as decisions_table
 from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
-from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
+from harvester.derived.cases.stages import Term, passed_on
+from harvester.derived.cases.store import texts
+from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError
 
 DECISION_KIND = "case"
 _KEPT_WHOLE = "keep-whole"
 
-_HELD = case_prints.join(
-    documents, (documents.c.pk == case_prints.c.document_pk) & (documents.c.status == "stored")
-)
 _ADD_CASES = insert(cases).returning(cases.c.pk, cases.c.id)
 
 
-def keep(db: Db, document_pk: int, found: Volume | str) -> None:
+def keep(db: Db, document_pk: int, found: Volume | str | None) -> None:
     """Replace what is known of one document's cases. A string says why it could not be split."""
     before = db.scalar(select(case_prints.c.volume).where(case_prints.c.document_pk == document_pk))
     for table in (case_prints, case_pages):
@@ -33,11 +32,9 @@ def keep(db: Db, document_pk: int, found: Volume | str) -> None:
     volumes = {before}
     if isinstance(found, str):
         db.execute(insert(case_prints), {"document_pk": document_pk, "problem": found})
-    else:
-        findings = Print.of(found, "", "").to_dict()
-        db.execute(
-            insert(case_prints), {"document_pk": document_pk, "volume": found.number, "findings": findings}
-        )
+    elif found:
+        row = {"volume": found.number, "findings": Print.of(found, "", "").to_dict()}
+        db.execute(insert(case_prints), row | {"document_pk": document_pk, "stage": stage_of(found.edition)})
         page_of = {leaf.pdf_page: page for page, run in by_printed_page(found.leaves).items() for leaf in run}
         rows = [
             {"pdf_page": leaf.pdf_page, "page": page_of.get(leaf.pdf_page), "leaf": as_dict(leaf)}
@@ -56,8 +53,8 @@ def withdraw(db: Db, document_pk: int) -> None:
 
 
 def volumes(db: Db, filters: Filters) -> list[int]:
-    """The volumes of which some document passes the filters."""
-    found = select(case_prints.c.volume).select_from(_HELD).where(filters.on_documents())
+    """The volumes, and Terms of slips, of which some document passes the filters."""
+    found = select(case_prints.c.volume).select_from(HELD).where(filters.on_documents())
     return sorted(filter(None, set(db.scalars(found))))
 
 
@@ -65,7 +62,7 @@ def problems(db: Db, filters: Filters) -> list[tuple[str, str]]:
     """The id of each document that could not be split, and the reason; unless a person has accepted that."""
     # Without the list, or with ORDER BY, SQLite would walk through every document.
     unsplit = select(case_prints.c.document_pk).where(case_prints.c.problem != "").correlate(None)
-    found = select(documents.c.id, case_prints.c.problem).select_from(_HELD)
+    found = select(documents.c.id, case_prints.c.problem).select_from(HELD)
     made = decisions_table.c
     accepted = select(made.pk).where(
         made.subject == documents.c.id,
@@ -86,20 +83,25 @@ def keep_whole(db: Db, record_id: str) -> int:
 
 
 def edition(db: Db, volume: int) -> Edition | None:
-    found = select(case_prints.c.findings, *documents.c["url", "md5"]).select_from(_HELD)
-    rows = db.execute(found.where(case_prints.c.volume == volume).order_by(*documents.c["fetched_at", "pk"]))
+    found = select(case_prints.c.findings, *documents.c["url", "md5"]).select_from(HELD)
+    rows = db.execute(found.where(case_prints.c.volume == volume).order_by(*_oldest_first(volume)))
     prints = [Print.from_dict(row.findings | {"url": row.url or "", "md5": row.md5}) for row in rows]
-    return Edition(prints, _corrections(db, volume)) if prints else None
+    if not prints:
+        return None
+    own = _corrections(db, volume)
+    if is_term(volume):
+        return Term(prints, own, texts.successors(db, term=volume))
+    successors = texts.successors(db, volume=volume)
+    of_slips = (each for term in _volumes_of(successors) for each in _corrections(db, term))
+    return Edition(prints, sorted([*own, *passed_on(of_slips, successors, volume)], key=lambda each: each.serial))
 
 
 def holders(db: Db, volume: int) -> dict[str, tuple[int, str]]:
     """The key and SHA-256 of the document of each of the volume's prints, by its MD5."""
     found = (
-        select(*documents.c["md5", "pk", "sha256"]).select_from(_HELD).where(case_prints.c.volume == volume)
+        select(*documents.c["md5", "pk", "sha256"]).select_from(HELD).where(case_prints.c.volume == volume)
     )
-    return {
-        md5: (pk, sha256) for md5, pk, sha256 in db.execute(found.order_by(*documents.c["fetched_at", "pk"]))
-    }
+    return {md5: (pk, sha256) for md5, pk, sha256 in db.execute(found.order_by(*_oldest_first(volume)))}
 
 
 def leaves(db: Db, document_pk: int, pages: tuple[int, int] | None = None) -> list[Leaf]:
@@ -120,20 +122,62 @@ def record(db: Db, corrections: Sequence[Correction]) -> list[int]:
         )
         for each in corrections
     ]
-    for volume in filter(None, {volume_of(each.case_id) for each in corrections}):
+    for volume in _volumes_of(each.case_id for each in corrections):
         refresh(db, volume)
     return made
 
 
 def refresh(db: Db, volume: int) -> None:
+    """Bring a volume or a Term up to date, and whatever holds another stage of its decisions."""
+    if is_term(volume):
+        _refresh_term(db, volume)
+        return
+    current = edition(db, volume)
+    _write(db, volume, current)
+    days = {case.decided for case in (*current.found.values(), *current.cases.values())} if current else set()
+    terms = _volumes_of(texts.successors(db, volume=volume))
+    for term in terms | {each for each in _deciding_on(db, days) if is_term(each)}:
+        _refresh_term(db, term)
+
+
+def _refresh_term(db: Db, year: int) -> None:
+    heirs = select(case_prints.c.case_id).where(case_prints.c.volume == year, case_prints.c.case_id != "")
+    before = db.scalars(heirs).all()
+    term = edition(db, year)
+    if isinstance(term, Term):
+        days = {case.decided for case in (*term.found.values(), *term.cases.values())}
+        candidates = _volumes_of(term.successors.values()) | _deciding_on(db, days)
+        paged = (edition(db, each) for each in sorted(candidates) if not is_term(each))
+        term.successors = term.find_successors(filter(None, paged))
+    _write(db, year, term)
+    # Their cases may have gained the corrections of a slip, or lost them.
+    if _corrections(db, year):
+        for volume in _volumes_of([*before, *db.scalars(heirs)]) - {year}:
+            _write(db, volume, edition(db, volume))
+
+
+def _deciding_on(db: Db, days: set[str]) -> set[int]:
+    """The volumes and Terms that have a case of one of these days."""
+    found = select(cases.c.volume).distinct()
+    return {each for some in batches(days) for each in db.scalars(found.where(cases.c.decided.in_(some)))}
+
+
+def _volumes_of(case_ids: Iterable[str]) -> set[int]:
+    return set(filter(None, map(volume_of, case_ids)))
+
+
+def _oldest_first(volume: int) -> list[ColumnElement[Any]]:
+    """A slip that is fetched again keeps its place, and so its id."""
+    return [documents.c.pk] if is_term(volume) else [documents.c.fetched_at, documents.c.pk]
+
+
+def _write(db: Db, volume: int, current: Edition | None) -> None:
     """Write the rows that differ from the volume as it now stands."""
-    current, wanted = edition(db, volume), {}
+    wanted = {}
     if current:
-        documents_by_md5 = holders(db, volume)
-        wanted = {
-            id_: _row(case, documents_by_md5[current.source(case).md5][0])
-            for id_, case in current.cases.items()
-        }
+        pks = {md5: pk for md5, (pk, _) in holders(db, volume).items()}
+        wanted = {id_: _row(case, pks[current.source(case).md5]) for id_, case in current.standing.items()}
+        texts.note_use(db, current, pks)
     stale = []
     for old in db.execute(
         select(*cases.c["pk", "id", "document_pk", "details"]).where(cases.c.volume == volume)

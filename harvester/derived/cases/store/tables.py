@@ -2,9 +2,10 @@
 
 from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text
 
-from harvester.archive.db.schema import Name, link_column, pk_column, tables
+from harvester.archive.db.schema import Name, documents, link_column, pk_column, tables
 
 # What splitting found in each document that holds pages of the U.S. Reports, or why it found nothing.
+# Here and in `cases`, the `volume` of a slip is the year of its Term.
 case_prints = Table(
     "case_prints",
     tables,
@@ -12,6 +13,15 @@ case_prints = Table(
     Column("volume", Integer, index=True),
     Column("problem", Text),
     Column("findings", JSON),
+    Column("stage", Name),
+    # For the file of one decision: the id that it has as a slip, and that of the case as it now stands.
+    Column("slip_id", Name, index=True),
+    Column("case_id", Name, index=True),
+    # The PDF pages that are not searched, because a better text has taken their place.
+    Column("superseded", JSON),
+)
+HELD = case_prints.join(
+    documents, (documents.c.pk == case_prints.c.document_pk) & (documents.c.status == "stored")
 )
 
 # Those documents' pages as they were typeset. `page` is the printed number; a plate has that before it.

@@ -21,7 +21,7 @@ T = TypeVar("T")
 Item = ListedDocument | Checkpoint
 
 # Enters the packages yielded so far, so that their download need not wait for later listings.
-_NOW = Checkpoint(lambda db: None)
+ENTER_NOW = Checkpoint(lambda db: None)
 
 
 async def read_listing(client: Client, url: str, parse: Callable[[Response], T]) -> T:
@@ -61,7 +61,7 @@ class Route(ABC):
             firsts.setdefault(entry.package, entry)
         yield from (listed_package(self.base_url, entry, [committee.key]) for entry in firsts.values())
         if firsts:
-            yield _NOW
+            yield ENTER_NOW
 
     def report_lost(self, troubles: Iterable[Trouble]) -> None:
         for trouble in troubles:

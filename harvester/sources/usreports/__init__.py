@@ -1,0 +1,1 @@
+"""The USREPORTS collection of govinfo, which has a file for each case."""
