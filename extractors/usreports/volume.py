@@ -7,7 +7,16 @@ from collections.abc import Sequence
 from extractors.errors import UnsupportedError
 from extractors.usreports.heads import Head, take_head
 from extractors.usreports.known import Known
-from extractors.usreports.model import UNREADABLE_SCAN, Case, EditionKind, Entry, Leaf, Volume, case_id, is_scan
+from extractors.usreports.model import (
+    UNREADABLE_SCAN,
+    Case,
+    EditionKind,
+    Entry,
+    Leaf,
+    Volume,
+    case_id,
+    is_scan,
+)
 from extractors.usreports.names import forward
 from extractors.usreports.pagination import last_before_jumps, missing_pages, paginate, table_gaps
 from extractors.usreports.rulings.opinions import read_opinions

@@ -69,7 +69,9 @@ def _base_urls(config: Config, sites: tuple[str, ...]) -> dict[str, str]:
         spider, equals, given = site.partition("=")
         refuse_unknown("site", [spider], PROBES)
         probe = PROBES[spider]
-        mirrors = (config.sections.get(name or "", {}).get("base_url") for name in (spider, probe.same_site_as))
+        mirrors = (
+            config.sections.get(name or "", {}).get("base_url") for name in (spider, probe.same_site_as)
+        )
         url = given if equals else next(filter(None, mirrors), probe.usual_url)
         try:
             base_urls[spider] = values.web_address(url)

@@ -98,6 +98,8 @@ def _add(folder: "CaseFolder", file: Path, pool: "Pool", limits: "Limits") -> st
     folder.add(Print.of(found, file.resolve().as_uri(), md5), found.leaves)
     in_use = any(each.md5 == md5 for each in folder.edition(found.number).prints)
     outcome = tally(found.cases) if in_use else "not used, as the folder has a better print of these pages"
-    place = f"slip opinion of the {found.number} Term" if found.edition == "slip" else f"volume {found.number}"
+    place = (
+        f"slip opinion of the {found.number} Term" if found.edition == "slip" else f"volume {found.number}"
+    )
     report(f"{file}: {place}: {outcome}.")
     return md5

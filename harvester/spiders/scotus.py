@@ -75,7 +75,9 @@ class ScotusSpider(HarvestSpider):
         }
         # Every Term that is not listed redirects to the same page, which must not count as a duplicate.
         for path, asked in paths.items():
-            yield Request(self._on_site(path), self._parse_opinions, cb_kwargs=asked, meta=meta, dont_filter=True)
+            yield Request(
+                self._on_site(path), self._parse_opinions, cb_kwargs=asked, meta=meta, dont_filter=True
+            )
 
     def _parse_or_fall_back(self, response: Response) -> Iterator[Request | ListedDocument]:
         if response.status in (404, 410):

@@ -67,7 +67,9 @@ class UsReportsSpider(HarvestSpider):
 
     async def _documents(self, volume: int) -> list[ListedDocument]:
         try:
-            mods = await read_listing(self.run.client, mods_url(self._base_url, volume), lambda page: page.body)
+            mods = await read_listing(
+                self.run.client, mods_url(self._base_url, volume), lambda page: page.body
+            )
             granules = await self.run.workers.call(read_granules, mods)
         except (Trouble, ExtractionError) as error:
             self.run.control.refuse_if_stopping()

@@ -4,15 +4,15 @@ from datetime import date
 
 import pytest
 
+from extractors.usreports.singles.slips import term_of
 from harvester.demo.pdf import build_pdf
+from harvester.sources.court.opinions import LISTS
 from harvester.sources.govinfo.addresses import congress_on
+from tests.derived.cases.built import case_file
 from tests.sites.govinfo import ROBOTS, Govinfo, Package, as_json, busy
 from tests.sites.scotus import LISTING, serve_opinions, serve_volumes
-from tests.sites.usreports import granule, serve_reports
-from tests.derived.cases.built import case_file
-from harvester.sources.court.opinions import LISTS
-from extractors.usreports.singles.slips import term_of
 from tests.sites.server import Reply
+from tests.sites.usreports import granule, serve_reports
 from tests.support import json_lines
 
 PACKAGE = f"CHRG-{congress_on(date.today()) - 1}shrg1"
@@ -23,7 +23,9 @@ def govinfo(harvest, site):
     """Both sites, named in harvester.toml."""
     serve_volumes(site, {502: build_pdf(["A built volume."])})
     for kind in LISTS:
-        serve_opinions(site, kind, term_of(date.today()) - 1, [("1/07/31", "08-6", "Abel v. Baker", "/08-6.pdf")])
+        serve_opinions(
+            site, kind, term_of(date.today()) - 1, [("1/07/31", "08-6", "Abel v. Baker", "/08-6.pdf")]
+        )
     with Govinfo([Package(PACKAGE)], host="127.0.0.2") as imitation:
         serve_reports(imitation, {900: [granule(900, 1, "Abel v. Baker", case_file(1, 2))]})
         (harvest.folder / "harvester.toml").write_text(

@@ -166,12 +166,15 @@ def test_the_saved_lists_give_each_opinion_once_and_no_report_of_changes(harvest
 
     listed = json_lines((tmp_path / "all.jsonl").read_text())
     lists = Counter((each["metadata"]["list"], each["metadata"]["term"]) for each in listed)
-    assert lists.items() >= {
-        ("slip", 2015): 18,
-        ("slip", 2022): 58,
-        ("orders", 2020): 27,
-        ("in-chambers", 2023): 1,
-    }.items()
+    assert (
+        lists.items()
+        >= {
+            ("slip", 2015): 18,
+            ("slip", 2022): 58,
+            ("orders", 2020): 27,
+            ("in-chambers", 2023): 1,
+        }.items()
+    )
     assert not [each for each in listed if "diff" in each["url"] or "#" in each["url"]]
     assert all(each["metadata"]["dockets"] and len(each["date"]) == 10 for each in listed)
     assert done.stderr.count("The site has no list") == 4
@@ -182,7 +185,7 @@ def test_rows_that_point_into_a_volume_and_a_volume_under_a_new_name(harvest, si
     site[LISTING] = Reply("<a href='boundvolumes/Volume587_final.pdf'>Volume 587</a>")
     rows = [("1/07/31", "08-6", "Abel", f"/opinions/boundvolumes/900bv.pdf#page={page}") for page in (3, 8)]
     serve_opinions(site, "slip", 2030, rows)
-    site["/opinions/slipopinion/29"] = site.routes["/opinions/slipopinion/30"]
+    site["/opinions/slipopinion/29"] = site.answers["/opinions/slipopinion/30"]
 
     done = harvest.crawl("scotus", base_url=site.url, kinds="bound,slip", terms="29-30", dry_run=1, status=3)
 

@@ -14,7 +14,10 @@ def test_real_mods_records(data):
 
     roe, doe, orders, _ = listed(410, "roe")
     assert roe.url == "http://mirror/content/pkg/USREPORTS-410/pdf/USREPORTS-410-113.pdf"
-    assert roe.metadata.items() >= {"case_name": "Roe v. Wade", "first_page": 113, "argued": "1971-12-13"}.items()
+    assert (
+        roe.metadata.items()
+        >= {"case_name": "Roe v. Wade", "first_page": 113, "argued": "1971-12-13"}.items()
+    )
     assert doe.date == "1973-01-22"
     assert orders.metadata == {"volume": 410, "granule_class": "BACKMATTER"}
     cases = [each for each in listed(586, "stitt") if "citation" in each.metadata]

@@ -16,9 +16,7 @@ ORIGIN = re.compile(
 )
 _COURT = re.compile(r"\b(?:certiorari to|appeals? from|error to|certified by|certificate from) (?:the )?(.+)")
 _ANY_COURT = re.compile(r"\b(?:to|from|by) the ((?:united states |\w+ )?(?:\w+ )?court\b.*)")
-_LAST_DAY = re.compile(
-    rf"\d{{4}}\.? ?{NOTE_MARK}?$(?!\s*[—-]?(?:Decided|Reargued|Decree [Ee]ntered) )", re.M
-)
+_LAST_DAY = re.compile(rf"\d{{4}}\.? ?{NOTE_MARK}?$(?!\s*[—-]?(?:Decided|Reargued|Decree [Ee]ntered) )", re.M)
 # Whatever its words, it is the last paragraph above the docket line and has no capitals.
 _LAST_IN_SMALL_CAPITALS = re.compile(r"(?<=\n\n)[^A-Z]*[a-z][^A-Z]*\Z")
 # OCR may lose the asterisk, or read it as any other sign.

@@ -77,7 +77,9 @@ def _without_neighbours(leaves: Sequence[Leaf], known: Known) -> list[Leaf]:
     body = own[0].body
     if lines := list(DOCKET_LINE.finditer(body)):
         starts = [_caption_start(body, line.start()) for line in lines]
-        fits = [_fit(known.name, body[start : line.start()]) for start, line in zip(starts, lines, strict=True)]
+        fits = [
+            _fit(known.name, body[start : line.start()]) for start, line in zip(starts, lines, strict=True)
+        ]
         place = max(range(len(lines)), key=lambda place: (fits[place], place + 1 == known.position))
         own[0] = replace(own[0], body=body[starts[place] : [*starts, len(body)][place + 1]])
     if len(own) > 1 and (line := DOCKET_LINE.search(own[-1].body)):

@@ -102,7 +102,9 @@ def render_document(
         links.append(f'<a href="{document.stem}.pdf">PDF</a>')
     for relation, label, other in (("prev", "Previous", before), ("next", "Next", after)):
         if other:
-            links.append(f'<a rel="{relation}" href="{other.stem}.html">{label}: {escape(other.reference)}</a>')
+            links.append(
+                f'<a rel="{relation}" href="{other.stem}.html">{label}: {escape(other.reference)}</a>'
+            )
     nav = f"<nav>{' '.join(links)}</nav>\n"
     days = sorted({case.decided for case in document.cases if case.decided})
     cited = document.reference + (f" ({days[0][:4]})" if days else "")

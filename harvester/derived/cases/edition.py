@@ -6,7 +6,17 @@ from functools import cached_property
 from itertools import chain, count
 from typing import Any, Literal, Self
 
-from extractors.usreports.model import MISSING, Case, EditionKind, Entry, Section, Volume, as_dict, is_scan, stage_of
+from extractors.usreports.model import (
+    MISSING,
+    Case,
+    EditionKind,
+    Entry,
+    Section,
+    Volume,
+    as_dict,
+    is_scan,
+    stage_of,
+)
 from extractors.usreports.names import Parties, short_form
 
 # A file of one case is cut from the bound volume. Of what an excerpt is cut from, nothing is known.

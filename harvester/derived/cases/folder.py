@@ -18,7 +18,14 @@ from extractors.usreports.model import Leaf, by_printed_page, is_term
 from extractors.usreports.offprints import write_offprints
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
-from harvester.derived.cases.documents import STYLESHEET, Contents, Document, folder_of, render_document, render_forwarding
+from harvester.derived.cases.documents import (
+    STYLESHEET,
+    Contents,
+    Document,
+    folder_of,
+    render_document,
+    render_forwarding,
+)
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.folder_state import FolderState, Holding, Outline
 from harvester.derived.cases.markup import anchor, render_pages
@@ -145,7 +152,9 @@ class CaseFolder:
         with SheetWriter(self._state.rows(volume), COLUMNS, quote_all=True) as sheet:
             for case in edition.standing.values():
                 holder = contents.holder(case)
-                sheet.write(row_of(edition, case, f"{folder_of(volume)}/{holder.stem}.html" if holder else ""))
+                sheet.write(
+                    row_of(edition, case, f"{folder_of(volume)}/{holder.stem}.html" if holder else "")
+                )
         stems = {str(page): document.stem for page, document in contents.by_page.items()}
         signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, stems]))
         days = {case.decided for case in (*edition.found.values(), *edition.cases.values())}

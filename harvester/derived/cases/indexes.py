@@ -7,7 +7,14 @@ from pathlib import Path
 
 from extractors.sheets import SheetWriter
 from extractors.usreports.model import Case, Leaf, is_term
-from harvester.derived.cases.documents import Contents, docket_line, folder_of, html_page, long_date, volume_name
+from harvester.derived.cases.documents import (
+    Contents,
+    docket_line,
+    folder_of,
+    html_page,
+    long_date,
+    volume_name,
+)
 from harvester.derived.cases.edition import Edition
 from harvester.derived.cases.markup import anchor
 from harvester.plural import counted

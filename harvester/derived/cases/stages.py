@@ -82,7 +82,9 @@ def edition_of(
     corrections: Sequence[Correction] = (),
     successors: Mapping[str, str] | None = None,
 ) -> Edition:
-    return Term(prints, corrections, successors) if is_term(prints[0].volume) else Edition(prints, corrections)
+    return (
+        Term(prints, corrections, successors) if is_term(prints[0].volume) else Edition(prints, corrections)
+    )
 
 
 def passed_on(

@@ -29,7 +29,9 @@ def case_file(*numbers):
     return typeset(pages[number] for number in numbers)
 
 
-def slip(text="The lamp was unlit.", docket="08–6", day="January 7, 2031", opening="JUSTICE NORTH, concurring."):
+def slip(
+    text="The lamp was unlit.", docket="08–6", day="January 7, 2031", opening="JUSTICE NORTH, concurring."
+):
     """A slip opinion without a syllabus. By default it is that of the sample volume's first case."""
     page = f"""{"":22}Cite as: 900 U. S. ____ (2031){"":20}1
 

@@ -4,8 +4,10 @@ import csv
 import re
 
 import pytest
+from sqlalchemy import select
 
-from harvester.archive import Archive
+from harvester.archive import Archive, recording
+from harvester.archive.db.schema import ledger
 from harvester.demo.volume import sample_volume
 from harvester.derived.cases.store import lookup
 from tests.derived.cases.built import cases_in, preliminary_print, save_rows, slip, write_volume
@@ -44,7 +46,10 @@ def test_a_folder_follows_a_decision_from_slip_to_volume(tmp_path):
     harvester("split", part, "--out", out)
 
     assert "2030.08-6" not in cases_in(out)
-    assert [cases_in(out)["900.US.1"][name] for name in ("stage", "court_below")] == ["print", "Court of Lamps"]
+    assert [cases_in(out)["900.US.1"][name] for name in ("stage", "court_below")] == [
+        "print",
+        "Court of Lamps",
+    ]
 
     row["short_name"] = "Abel v. The Baker"
     save_rows(sheet, rows.values())
@@ -90,7 +95,8 @@ def test_an_archive_follows_it_and_searches_only_the_best_text(harvest, site, tm
     assert {row["stage"] for row in cases_in(tmp_path / "out").values()} == {"bound"}
 
     with Archive(harvest.archive) as archive, archive.catalog.write() as db:
-        withdraw(db, "scotus/900bv")
+        entry_pk = db.scalar(select(ledger.c.pk).order_by(ledger.c.pk.desc()))
+        recording.withdraw(db, entry_pk, "A person doubts the volume.")
 
     assert (shown()["case_id"], hits()) == ("2030.08-6", ["scotus/2030-08-6_new_b"])
 
@@ -112,7 +118,9 @@ def test_each_real_file_is_one_case_also_after_its_volume_joins(data, real_folde
         rows = cases_in(real_folder).values()
         for each in expected:
             later = each["later_citation"] if each["later_citation"][:3] in volumes else ""
-            [row] = [row for row in rows if (row["docket"], row["decided"]) == (each["docket"], each["decided"])]
+            [row] = [
+                row for row in rows if (row["docket"], row["decided"]) == (each["docket"], each["decided"])
+            ]
             assert (row["citation"], row["flags"]) == (each["citation"] or later, ""), each["file"]
             assert later or row["last_page"] == each["last_page"]
 
@@ -127,5 +135,7 @@ def test_real_scans_are_mended(real_folder):
     assert "SWIFT-ECKRICH" in rows["546.US.394"]["caption"]
     assert rows["361.US.173"]["writings"] == "syllabus at 173; opinion by Whittaker at 176"
     assert rows["2014.13-1074"]["source_url"].endswith("revised.pdf")
-    assert text("542.US.155").count("The Foreign Trade Antitrust Improvements Act of 1982 (FTAIA or Act)") == 1
+    assert (
+        text("542.US.155").count("The Foreign Trade Antitrust Improvements Act of 1982 (FTAIA or Act)") == 1
+    )
     assert re.search(r'relevant market\.<a class="mark" id="p453n5-mark" href="#p453n5">', text("506.US.447"))

@@ -93,7 +93,9 @@ def edition(db: Db, volume: int) -> Edition | None:
         return Term(prints, own, texts.successors(db, term=volume))
     successors = texts.successors(db, volume=volume)
     of_slips = (each for term in _volumes_of(successors) for each in _corrections(db, term))
-    return Edition(prints, sorted([*own, *passed_on(of_slips, successors, volume)], key=lambda each: each.serial))
+    return Edition(
+        prints, sorted([*own, *passed_on(of_slips, successors, volume)], key=lambda each: each.serial)
+    )
 
 
 def holders(db: Db, volume: int) -> dict[str, tuple[int, str]]:

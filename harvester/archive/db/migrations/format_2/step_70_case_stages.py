@@ -12,7 +12,9 @@ _prints = sa.table(
     sa.column("findings", sa.JSON()),
     sa.column("stage", Name),
 )
-_cases = sa.table("cases", sa.column("pk", Key), sa.column("document_pk", Key), sa.column("details", sa.JSON()))
+_cases = sa.table(
+    "cases", sa.column("pk", Key), sa.column("document_pk", Key), sa.column("details", sa.JSON())
+)
 
 
 def upgrade() -> None:
