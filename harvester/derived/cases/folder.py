@@ -249,7 +249,7 @@ class CaseFolder:
         """From the folder of another volume. None if a person has removed the case."""
         edition = self.edition(volume_of(case_id) or 0)
         holder = Contents(edition).holder(edition.cases[case_id]) if case_id in edition.cases else None
-        return holder and f"../../{folder_of(edition.number)}/{holder.stem}.html"
+        return f"../../{folder_of(edition.number)}/{holder.stem}.html" if holder else None
 
     def _write_sheet(self, volumes: Iterable[int]) -> None:
         with replacing(self._path / SHEET) as draft, draft.open("wb") as sheet:

@@ -189,8 +189,8 @@ def _write(db: Db, volume: int, current: Edition | None) -> None:
             del wanted[old.id]
         else:
             stale.append(old.pk)
-    for pks in batches(stale):
-        db.execute(delete(cases).where(cases.c.pk.in_(pks)))
+    for some in batches(stale):
+        db.execute(delete(cases).where(cases.c.pk.in_(some)))
     if current and wanted:
         added = db.execute(_ADD_CASES, list(wanted.values())).all()
         terms = [{"term": term, "case_pk": pk} for pk, id_ in added for term in _terms(current.cases[id_])]

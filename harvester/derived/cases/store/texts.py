@@ -32,7 +32,8 @@ def successors(db: Db, *, term: int | None = None, volume: int | None = None) ->
     columns = case_prints.c
     chosen = columns.volume == term if term else columns.case_id.between(f"{volume}.", f"{volume}/")
     found = select(columns.slip_id, columns.case_id).select_from(HELD)
-    return dict(db.execute(found.where(chosen, columns.slip_id != columns.case_id)).tuples().all())
+    rows = db.execute(found.where(chosen, columns.slip_id != columns.case_id))
+    return {row.slip_id: row.case_id for row in rows}
 
 
 def others(db: Db, case: Case, document_pk: int) -> list[Text]:
