@@ -12,7 +12,7 @@ _NO_CASE = re.compile(
     r"(?:Orders?|Index|Appendix|Tables?|Reporter.s Note|In Memoriam|Justices|Cases [nN]ot|Decisions|Rules?"
     r"|Amendments?|United States Reports)\b(?!.* v\. )"
 )
-_REVISED = re.compile(r"(?<![a-z])new(\d?)(?![a-z])")
+_REVISED = re.compile(r"new(\d?)(?=[_.])")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -171,7 +171,7 @@ def test_the_saved_lists_give_each_opinion_once_and_no_report_of_changes(harvest
         >= {
             ("slip", 2015): 18,
             ("slip", 2022): 58,
-            ("orders", 2020): 27,
+            ("orders", 2020): 25,
             ("in-chambers", 2023): 1,
         }.items()
     )

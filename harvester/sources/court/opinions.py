@@ -19,7 +19,7 @@ LISTS = {
 }
 _NEEDED = {"date", "docket", "name"}
 # A report of what a revision changed.
-_DIFF = re.compile(r"(?<![a-z])diff\d?(?![a-z]).*\.pdf", re.I)
+_DIFF = re.compile("diff", re.I)
 
 
 @dataclass(frozen=True, slots=True)
