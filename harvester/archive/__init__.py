@@ -5,7 +5,9 @@ from contextlib import closing
 from os import PathLike
 from typing import Any, Self
 
+from harvester.archive import derivations
 from harvester.archive.db import locations, presence, sqlite
+from harvester.archive.db.catalog import Db
 from harvester.archive.db.migrations import bring_up_to_date, format_version
 from harvester.archive.records import hits, retrieval
 from harvester.archive.records.filters import Filters
@@ -39,7 +41,7 @@ class Archive:
         self.catalog = locations.open_catalog(self.config)
         try:
             presence.refuse_unused(self.catalog, self.store)
-            bring_up_to_date(self.catalog)
+            bring_up_to_date(self.catalog, _reindex)
             with self.catalog.read() as db:
                 locations.refuse_half_moved(db)
         except BaseException:
@@ -67,6 +69,11 @@ class Archive:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def _reindex(db: Db) -> None:
+    for each in derivations.registry():
+        each.reindex(db)
 
 
 def exists(config: Config) -> bool:

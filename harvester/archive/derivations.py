@@ -64,6 +64,9 @@ class Derivation:
     def withdraw(self, db: Db, document_pk: int) -> None:
         """The document is no longer stored."""
 
+    def reindex(self, db: Db) -> None:
+        """After a migration: make its parts, and whatever else search needs, again from its own tables."""
+
     def flags(self, db: Db, filters: Filters) -> list[Flag]:
         return []
 

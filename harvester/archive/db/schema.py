@@ -116,6 +116,32 @@ pages = Table(
     Index("ix_pages_quality", "quality", "method", "document_pk"),
 )
 
+# What derivations find in a document that has a date and fields of its own. See `records.parts`.
+parts = Table(
+    "parts",
+    tables,
+    pk_column(),
+    link_column("document_pk", "documents", nullable=False),
+    Column("derivation", Name, nullable=False),
+    Column("name", Name, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("first_page", Integer, nullable=False),
+    Column("last_page", Integer, nullable=False),
+    Column("start", Integer),
+    Column("stop", Integer),
+    Column("date", Name),
+    Index("ix_parts_pages", "document_pk", "start", "first_page"),
+)
+
+part_facets = Table(
+    "part_facets",
+    tables,
+    Column("key", Name, primary_key=True),
+    Column("value", Name, primary_key=True),
+    link_column("part_pk", "parts", primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
 # Every capture that was kept. Only the good ones have a number.
 versions = Table(
     "versions",

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from extractors.model import Document, Page
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import documents, pages
-from harvester.archive.records import facets
+from harvester.archive.records import facets, parts
 from harvester.archive.search.indexes import index_of
 from harvester.archive.search.query import searchable_form
 from harvester.items import Description
@@ -132,6 +132,7 @@ def _clear(db: Db, root_pk: int) -> set[tuple[str, str, str | None]]:
     members = db.execute(_MEMBERS, {"root": root_pk}).all()
     for pks in batches([root_pk, *(member.pk for member in members)]):
         index_of(db).remove(db, pks)
+        parts.forget(db, pks)
         db.execute(delete(pages).where(pages.c.document_pk.in_(pks)))
     db.execute(delete(documents).where(documents.c.root_pk == root_pk))
     return {(member.id, member.status, member.text_sha256) for member in members}

@@ -56,7 +56,7 @@ def index(db: Db, rows: Iterable[Mapping[str, Any]]) -> None:
     found = [
         {"document_pk": row["pk"], "key": key, "value": value}
         for row in rows
-        for key, value in set(_pairs(row["tags"], row["metadata"]))
+        for key, value in {*((TAG, fold(tag)) for tag in row["tags"]), *pairs(row["metadata"])}
     ]
     if found:
         db.execute(_INSERT, found)
@@ -68,8 +68,7 @@ def common_values(db: Db, key: str, limit: int = 200) -> list[str]:
     return list(db.scalars(values.order_by(func.count().desc(), facets.c.value).limit(limit)))
 
 
-def _pairs(tags: Iterable[str], metadata: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    yield from ((TAG, fold(tag)) for tag in tags)
+def pairs(metadata: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for key, values in metadata.items():
         for value in values if isinstance(values, list) else [values]:
             if isinstance(value, str | int | float) and fold(key) and len(f"{key}{value}") <= _LONGEST:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, Self
 
-from sqlalchemy import BigInteger, ColumnElement, and_, literal, or_, select, true
+from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, func, literal, or_, select, true
 
 from harvester import values
-from harvester.archive.db.schema import documents, facets, pages
+from harvester.archive.db.schema import documents, facets, pages, part_facets, parts
 from harvester.archive.db.subjects import subject_modules
 from harvester.archive.records.facets import TAG, fold
 from harvester.config import refuse_unknown
@@ -35,6 +36,8 @@ class Filters:
     of_subjects: tuple[tuple[str, str], ...] = ()
     # Only the text that search reads: one rendition of each paper. Exports of text offer it.
     primary: bool = False
+    # The only documents that may pass, if a search has chosen them.
+    document_pks: tuple[int, ...] | None = None
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -55,17 +58,38 @@ class Filters:
         added = tuple((name, value) for name, value in parsed.items() if name in SUBJECT_FILTERS)
         return cls(**own, of_subjects=added)
 
+    @property
+    def concern_parts(self) -> bool:
+        """Whether a part's own date or fields may decide."""
+        return bool(self.since or self.until or self.where)
+
     def on_documents(self) -> ColumnElement[bool]:
+        """A document passes by its own date and fields, or by those of one of its parts."""
+        if not self.concern_parts:
+            return self.on_records()
+        its_parts = select(parts.c.pk).where(parts.c.document_pk == documents.c.pk, self.on_parts())
+        return self.on_records() & (self.on_own_facts() | its_parts.correlate(documents).exists())
+
+    def on_pages(self) -> ColumnElement[bool]:
+        """For the pages of documents that pass. A page has the date and fields of its parts."""
+        if not self.concern_parts:
+            return self.on_pages_alone()
+        covering = select(parts.c.pk).where(
+            parts.c.document_pk == documents.c.pk,
+            pages.c.number.between(parts.c.first_page, parts.c.last_page),
+        )
+        covering = covering.correlate(documents, pages)
+        passing = covering.where(self.on_parts()).exists() | (self.on_own_facts() & ~covering.exists())
+        holder = select(documents.c.pk).where(documents.c.pk == pages.c.document_pk, passing)
+        return self.on_pages_alone() & holder.correlate(pages).exists()
+
+    def on_records(self) -> ColumnElement[bool]:
+        """What a document must pass, whatever its parts are."""
         column = documents.c
         chosen = {column.source: self.source, column.status: self.status, column.language: self.language}
         clauses: list[ColumnElement[bool]] = [each.in_(wanted) for each, wanted in chosen.items() if wanted]
         if self.mime:
             clauses.append(or_(*map(_has_mime, self.mime)))
-        # A date that is only a year or a month passes if any day of it does.
-        if self.since:
-            clauses.append(column.date + "-99" >= self.since)
-        if self.until:
-            clauses.append(column.date <= self.until + "-99")
         if self.added_since:
             clauses.append(column.added_at >= self.added_since)
         if self.min_pages:
@@ -74,19 +98,44 @@ class Filters:
             clauses.append(or_(column.best_quality.is_(None), column.best_quality >= self.min_quality))
         if self.primary:
             clauses.append(_is_primary())
+        if self.tag:
+            clauses.append(_has_facet(TAG, [fold(tag) for tag in self.tag]))
+        if self.document_pks is not None:
+            # Written out, as there may be more than a statement can have parameters.
+            clauses.append(column.pk.in_(bindparam(None, list(self.document_pks), literal_execute=True)))
         clauses += [SUBJECT_FILTERS[name].on_documents(value) for name, value in self.of_subjects]
-        wanted_facets: dict[str, list[str]] = {}
-        for key, value in [*self.where, *((TAG, tag) for tag in self.tag)]:
-            wanted_facets.setdefault(fold(key), []).append(fold(value))
-        return and_(true(), *clauses, *(_has_facet(key, wanted) for key, wanted in wanted_facets.items()))
+        return and_(true(), *clauses)
 
-    def on_pages(self) -> ColumnElement[bool]:
+    def on_own_facts(self) -> ColumnElement[bool]:
+        """The filters of date and metadata, on a document."""
+        return and_(self._in_period(documents.c.date), *starmap(_has_facet, self.wanted_facets().items()))
+
+    def on_parts(self) -> ColumnElement[bool]:
+        """The same, on `parts` and their `documents`. A part has its document's metadata besides its own."""
+        clauses = (_part_has_facet(*each) | _has_facet(*each) for each in self.wanted_facets().items())
+        return and_(self._in_period(func.coalesce(parts.c.date, documents.c.date)), *clauses)
+
+    def on_pages_alone(self) -> ColumnElement[bool]:
+        """What a page must pass, whatever part it is in."""
         clauses = [SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
         if self.min_quality:
             clauses.append(or_(pages.c.quality.is_(None), pages.c.quality >= self.min_quality))
         if self.primary:
             clauses.append(pages.c.search_extra.is_not(None))
         return and_(*clauses) if clauses else true()
+
+    def wanted_facets(self) -> dict[str, list[str]]:
+        wanted: dict[str, list[str]] = {}
+        for key, value in self.where:
+            wanted.setdefault(fold(key), []).append(fold(value))
+        return wanted
+
+    def _in_period(self, date: ColumnElement[str]) -> ColumnElement[bool]:
+        """A date that is only a year or a month passes if any day of it does."""
+        clauses = [date + "-99" >= self.since] if self.since else []
+        if self.until:
+            clauses.append(date <= self.until + "-99")
+        return and_(true(), *clauses)
 
 
 def _is_primary() -> ColumnElement[bool]:
@@ -105,7 +154,13 @@ def _has_mime(mime: str) -> ColumnElement[bool]:
 def _has_facet(key: str, wanted: list[str]) -> ColumnElement[bool]:
     """A member has its own facets and those of its top-level document."""
     holder = or_(facets.c.document_pk == documents.c.pk, facets.c.document_pk == documents.c.root_pk)
-    return select(facets).where(facets.c.key == key, facets.c.value.in_(wanted), holder).exists()
+    found = select(facets).where(facets.c.key == key, facets.c.value.in_(wanted), holder)
+    return found.correlate_except(facets).exists()
+
+
+def _part_has_facet(key: str, wanted: list[str]) -> ColumnElement[bool]:
+    found = select(part_facets).where(part_facets.c.key == key, part_facets.c.value.in_(wanted))
+    return found.where(part_facets.c.part_pk == parts.c.pk).correlate_except(part_facets).exists()
 
 
 def _each(parse: Callable[[str], str]) -> Callable[[Any], tuple[str, ...]]:
@@ -141,12 +196,12 @@ HELP = {
     "status": "Only records that are `pending`, `stored`, `quarantined`, `failed` or `skipped`.",
     "mime": "Only these types, such as `pdf`, `text/html` or `image/*`.",
     "language": "Only these languages, such as `en`.",
-    "since": "Only documents dated in this year, month or day, or later.",
-    "until": "Only documents dated in this year, month or day, or earlier.",
+    "since": "Only documents and cases dated in this year, month or day, or later.",
+    "until": "Only documents and cases dated in this year, month or day, or earlier.",
     "added_since": "Only what was added since this date or time, or in the last `7d`, say.",
     "min_pages": "Only documents with this many pages or more.",
     "min_quality": "Leave out pages that score less, and documents that have no others.",
-    "where": "Only documents whose metadata has `KEY=VALUE`.",
+    "where": "Only what has `KEY=VALUE` in its metadata, or as a case's `kind` or `author`, or a `speaker`.",
     **{name: each.help for name, each in SUBJECT_FILTERS.items()},
 }
 PARSERS: dict[str, Callable[[Any], Any]] = {

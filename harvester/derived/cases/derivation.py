@@ -14,7 +14,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag, Match
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import listings
-from harvester.derived.cases.store import lookup, splits
+from harvester.derived.cases.store import indexing, lookup, splits
 from harvester.items import Description, Job
 
 _OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags", "stage")
@@ -57,6 +57,9 @@ class Cases(Derivation):
     def withdraw(self, db: Db, document_pk: int) -> None:
         splits.withdraw(db, document_pk)
 
+    def reindex(self, db: Db) -> None:
+        indexing.rebuild(db)
+
     def flags(self, db: Db, filters: Filters) -> list[Flag]:
         unsplit = [Flag(record_id, "unsplit", why) for record_id, why in splits.problems(db, filters)]
         flagged = (held.case for held in lookup.flagged(db, filters))
@@ -87,16 +90,19 @@ class Cases(Derivation):
         splits.refresh(db, int(subject.partition(".")[0]))
 
     def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
-        return [_as_match(held) for held in lookup.search(db, typed, filters, limit=limit)]
+        found = lookup.search(db, typed, filters, limit=limit)
+        return [_as_match(held, lookup.pin_page(db, held, typed)) for held in found]
 
     def part_at(self, db: Db, record_id: str, page: int) -> str | None:
         held = lookup.opinion_at(db, record_id, page)
         return f"{held.case.title}, {held.case.reference}" if held else None
 
 
-def _as_match(held: lookup.HeldCase) -> Match:
+def _as_match(held: lookup.HeldCase, pin: tuple[int, int] | None) -> Match:
     case = held.case
-    place = f"{case.id} in {held.document_id}" + (f", page {held.pdf_page}" if held.pdf_page else "")
+    printed, pdf_page = pin or (case.first_page, held.pdf_page)
+    place = f"{case.id} in {held.document_id}" + (f", page {pdf_page}" if pdf_page else "")
+    place += f" (printed as {printed})" if pin else ""
     facts: list[str] = ["order" if case.kind == "TABLE" else case.kind]
     if case.docket:
         facts.append(f"No. {'; '.join([case.docket, *case.other_dockets])}")
@@ -108,8 +114,8 @@ def _as_match(held: lookup.HeldCase) -> Match:
         "source": held.source,
         "title": case.title,
         "date": case.decided or None,
-        "page": held.pdf_page,
-        "label": str(case.first_page),
+        "page": pdf_page,
+        "label": str(printed),
         "snippet": case.caption,
         "highlights": [],
         "case_id": case.id,

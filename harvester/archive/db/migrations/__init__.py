@@ -22,7 +22,8 @@ def format_version(db: Db) -> int:
     return int(db.scalar(text("SELECT version_num FROM alembic_version")) or 0)
 
 
-def bring_up_to_date(catalog: Catalog) -> None:
+def bring_up_to_date(catalog: Catalog, reindex: Callable[[Db], None] | None = None) -> None:
+    """`reindex` fills the indexes of a migrated catalog. It is today's code, so it runs after all steps."""
     with catalog.read() as db:
         if _checked_version(db) == FORMAT_VERSION:
             return
@@ -36,6 +37,9 @@ def bring_up_to_date(catalog: Catalog) -> None:
         _report(f"Migrating the archive from format version {found}. First its catalog is backed up.")
         catalog.back_up(f"format-{found}")
         _upgrade(db, _report)
+        if reindex:
+            _report("Making the search index")
+            reindex(db)
         _report("Checking and saving the result")
     _report(
         f"The archive now has format version {FORMAT_VERSION}. "

@@ -4,29 +4,33 @@ A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case'
 back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, func, or_, select
 
 from extractors.usreports.model import Case, is_term
 from harvester.archive.db.catalog import AnySelect, Db
-from harvester.archive.db.schema import documents
+from harvester.archive.db.schema import documents, parts
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import corrections
 from harvester.derived.cases.edition import Correction, Edition, volume_of
 from harvester.derived.cases.markup import anchor, render_pages
-from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import splits, texts
+from harvester.derived.cases.names import readings
+from harvester.derived.cases.query import parse_case_query, spellings
+from harvester.derived.cases.store import indexing, splits, texts
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
 from harvester.errors import UsageError
 
 _PDF_PAGE = (
     select(func.min(case_pages.c.pdf_page))
     .where(case_pages.c.document_pk == cases.c.document_pk, case_pages.c.page == cases.c.first_page)
+    .correlate(cases)
     .scalar_subquery()
 )
+_PDF_PAGE_OF_LAST = _PDF_PAGE + cases.c.last_page - cases.c.first_page
 _CASES = select(cases.c.details, *documents.c["pk", "id", "source", "url", "md5"], _PDF_PAGE).select_from(
     cases.join(documents)
 )
@@ -121,9 +125,9 @@ def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
 def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int = 0) -> list[HeldCase]:
     """By any mixture of parties' names, a citation, dockets and a date of decision. Opinions come first."""
     query = parse_case_query(typed)
-    clauses = [_has_term(splits.docket_term(docket)) for docket in query.dockets]
+    clauses = [_has_term(map(indexing.docket_term, spellings(docket))) for docket in query.dockets]
     are_common = all(_is_common(db, word) for word in query.words)
-    named = [_has_term(word, is_common=are_common) for word in query.words]
+    named = [_is_named(word, are_common, may_be_year=len(query.words) > 1) for word in query.words]
     # The names in a citation are abbreviated, so there they only tell the orders of a page apart.
     clauses += [_holds(*query.citation)] if query.citation else named
     first = [each.desc() for each in named] if query.citation else []
@@ -131,13 +135,19 @@ def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int
         clauses.append(cases.c.decided.between(query.decided, f"{query.decided}-99"))
     if not clauses:
         return []
-    # A case has a date of its own, which its volume lacks.
-    if filters.since:
-        clauses.append(cases.c.decided >= filters.since)
-    if filters.until:
-        clauses.append(cases.c.decided <= f"{filters.until}-99")
-    chosen = replace(filters, since=None, until=None).on_documents()
-    return _select(db, and_(chosen, *clauses), limit, offset, first=[*first, cases.c.is_order])
+    passing = and_(_passes(filters), *clauses)
+    return _select(db, passing, limit, offset, first=[*first, cases.c.is_order])
+
+
+def pin_page(db: Db, held: HeldCase, typed: str) -> tuple[int, int] | None:
+    """The page of this case that a citation points to after its first: as printed, and in the file."""
+    pin = parse_case_query(typed).pin
+    if pin is None or not held.case.first_page <= pin <= held.case.last_page:
+        return None
+    pdf_page = db.scalar(
+        select(func.min(case_pages.c.pdf_page)).filter_by(document_pk=held.document_pk, page=pin)
+    )
+    return (pin, pdf_page) if pdf_page else None
 
 
 def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
@@ -192,17 +202,42 @@ def _edition_with(db: Db, case_id: str) -> Edition:
     return edition
 
 
-def _with_term(term: str) -> AnySelect:
-    return select(case_terms.c.case_pk).where(case_terms.c.term == term)
+def _passes(filters: Filters) -> ColumnElement[bool]:
+    """A case has a date, a kind and authors of its own, which its volume lacks."""
+    clauses = [filters.on_records()]
+    if filters.since:
+        clauses.append(cases.c.decided >= filters.since)
+    if filters.until:
+        clauses.append(cases.c.decided <= f"{filters.until}-99")
+    if filters.where:
+        undated = replace(filters, since=None, until=None)
+        is_its = (parts.c.name == cases.c.id) | (cases.c.is_order & (parts.c.name == indexing.ORDERS))
+        its_parts = select(parts.c.pk).where(parts.c.document_pk == cases.c.document_pk, is_its)
+        its_parts = its_parts.where(parts.c.first_page <= _PDF_PAGE_OF_LAST, parts.c.last_page >= _PDF_PAGE)
+        passing = its_parts.where(undated.on_parts()).correlate(cases, documents)
+        clauses.append(undated.on_own_facts() | passing.exists())
+    return and_(*clauses)
 
 
-def _is_common(db: Db, term: str) -> bool:
-    return db.scalar(_with_term(term).offset(_COMMON).limit(1)) is not None
+def _with_term(terms: Iterable[str]) -> AnySelect:
+    return select(case_terms.c.case_pk).where(case_terms.c.term.in_(list(terms)))
 
 
-def _has_term(term: str, *, is_common: bool = False) -> ColumnElement[bool]:
-    """For a name such as United States, going through the cases in order soon finds enough."""
-    found = _with_term(term)
+def _is_common(db: Db, word: str) -> bool:
+    first_words = (reading[0] for reading in readings(word))
+    return db.scalar(_with_term(first_words).offset(_COMMON).limit(1)) is not None
+
+
+def _is_named(word: str, is_common: bool, *, may_be_year: bool) -> ColumnElement[bool]:
+    ways = [and_(*(_has_term([each], is_common) for each in reading)) for reading in readings(word)]
+    if may_be_year and re.fullmatch(r"(1[789]|20)\d\d", word):
+        ways.append(cases.c.decided.between(word, f"{word}-99"))
+    return or_(*ways)
+
+
+def _has_term(terms: Iterable[str], is_common: bool = False) -> ColumnElement[bool]:
+    """Any of them. For a name such as United States, going through the cases in order soon finds enough."""
+    found = _with_term(terms)
     return found.where(case_terms.c.case_pk == cases.c.pk).exists() if is_common else cases.c.pk.in_(found)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, insert, select
 
 from extractors.usreports.model import Case, Leaf, Volume, as_dict, by_printed_page, is_term, stage_of
-from extractors.usreports.names import name_words
 from harvester.archive import decisions
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import decisions as decisions_table
@@ -14,8 +13,8 @@ from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.stages import Term, passed_on
-from harvester.derived.cases.store import texts
-from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, case_terms, cases
+from harvester.derived.cases.store import indexing, texts
+from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, cases
 from harvester.errors import UsageError
 
 DECISION_KIND = "case"
@@ -29,6 +28,7 @@ def keep(db: Db, document_pk: int, found: Volume | str | None) -> None:
     before = db.scalar(select(case_prints.c.volume).where(case_prints.c.document_pk == document_pk))
     for table in (case_prints, case_pages):
         db.execute(delete(table).where(table.c.document_pk == document_pk))
+    indexing.write_parts(db, document_pk, [])
     volumes = {before}
     if isinstance(found, str):
         db.execute(insert(case_prints), {"document_pk": document_pk, "problem": found})
@@ -191,22 +191,12 @@ def _write(db: Db, volume: int, current: Edition | None) -> None:
             stale.append(old.pk)
     for some in batches(stale):
         db.execute(delete(cases).where(cases.c.pk.in_(some)))
-    if current and wanted:
-        added = db.execute(_ADD_CASES, list(wanted.values())).all()
-        terms = [{"term": term, "case_pk": pk} for pk, id_ in added for term in _terms(current.cases[id_])]
-        if terms:
-            db.execute(insert(case_terms), terms)
-
-
-def docket_term(docket: str) -> str:
-    return f"no. {docket}"
-
-
-def _terms(case: Case) -> set[str]:
-    names = {case.caption, case.short_name, *case.names}
-    dockets = filter(None, (case.docket, *case.other_dockets))
-    # PostgreSQL cannot index a very long value.
-    return {term[:100] for term in (*name_words(" ".join(names)), *map(docket_term, dockets))}
+    if current:
+        added = db.execute(_ADD_CASES, list(wanted.values())).all() if wanted else []
+        for md5, (document_pk, _) in holders(db, volume).items():
+            own = {id_: case for id_, case in current.cases.items() if current.source(case).md5 == md5}
+            indexing.add_terms(db, document_pk, {pk: own[id_] for pk, id_ in added if id_ in own})
+            indexing.write_parts(db, document_pk, own.values())
 
 
 def _row(case: Case, document_pk: int) -> dict[str, Any]:
