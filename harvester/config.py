@@ -104,6 +104,8 @@ class Config:
     arguments: Mapping[str, Any]
     # Each spider's section of the file, by the spider's name.
     sections: Mapping[str, Mapping[str, Any]]
+    # Each section `[sites.NAME]`, by its name.
+    sites: Mapping[str, Mapping[str, Any]]
 
     def __getitem__(self, name: str) -> Any:
         return self.own[name]
@@ -158,6 +160,7 @@ def load_config(spider: str | None = None, overrides: Mapping[str, Any] | None =
         scrapy={name: value for name, value in merged.items() if name not in SETTINGS},
         arguments=arguments,
         sections=document.get("spiders", {}),
+        sites=document.get("sites", {}),
     )
 
 
@@ -216,7 +219,10 @@ def _read_file(named: str | Path | None) -> dict[str, Any]:
 def _check_shape(document: dict[str, Any], file: Path) -> None:
     if misplaced := next(filter(str.isupper, document), None):
         raise UsageError(f"In {file}, put {misplaced} under a heading [settings].")
-    refuse_unknown(f"section of {file},", document, ["settings", "spiders"])
+    refuse_unknown(f"section of {file},", document, ["settings", "sites", "spiders"])
+    sites = document.get("sites", {})
+    if not isinstance(sites, dict) or not all(isinstance(section, dict) for section in sites.values()):
+        raise UsageError(f"In {file}, put each site under a heading [sites.NAME].")
     spiders = document.get("spiders", {})
     if not isinstance(spiders, dict) or not all(isinstance(section, dict) for section in spiders.values()):
         raise UsageError(f"In {file}, put each spider's arguments under a heading [spiders.NAME].")

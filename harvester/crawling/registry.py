@@ -1,4 +1,4 @@
-"""The sources that this process knows: each spider's, and those that HARVESTER_SOURCES names."""
+"""The sources that this process knows: each spider's, and those that the configuration names."""
 
 from functools import cached_property
 
@@ -6,15 +6,19 @@ from scrapy.settings import BaseSettings
 from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.misc import load_object
 
+from harvester.config import Config
 from harvester.crawling.source import Source
 from harvester.errors import UsageError
 
 
 class Sources:
-    def __init__(self, settings: BaseSettings, own_name: str, own: Source | None = None) -> None:
+    def __init__(
+        self, settings: BaseSettings, own_name: str, own: Source | None = None, config: Config | None = None
+    ) -> None:
         """`own_name` is the source of a request that names none."""
         self._settings = settings
         self._own_name = own_name
+        self._config = config
         self._at_hand = {name: _load(path) for name, path in settings.getdict("HARVESTER_SOURCES").items()}
         if own:
             self._at_hand[own_name] = own
@@ -22,7 +26,12 @@ class Sources:
     @cached_property
     def by_name(self) -> dict[str, Source]:
         loader = get_spider_loader(self._settings)
-        declared = {name: getattr(loader.load(name), "source", None) for name in loader.list()}
+        spiders = {name: loader.load(name) for name in loader.list()}
+        declared: dict[str, object] = {}
+        for spider in spiders.values():
+            if self._config and hasattr(spider, "configured_sources"):
+                declared |= spider.configured_sources(self._config)
+        declared |= {name: getattr(spider, "source", None) for name, spider in spiders.items()}
         return {name: each for name, each in declared.items() if isinstance(each, Source)} | self._at_hand
 
     def get(self, name: str | None) -> Source:

@@ -50,8 +50,8 @@ class Intake:
         # By record id: the headers and meta of documents whose rows may not hold them.
         self._secrets: dict[str, dict[str, Any]] = {}
 
-    async def enter(self, items: Sequence[Listed], *, public_only: bool) -> None:
-        """All in one transaction."""
+    async def enter(self, items: Sequence[Listed], *, public_only: bool, have_changed: bool = False) -> None:
+        """All in one transaction. Held documents that `have_changed` are queued for a refresh."""
         if not items:
             return
         documents = [tidied(item, self._spider) for item in items if isinstance(item, ListedDocument)]
@@ -68,10 +68,12 @@ class Intake:
             else:
                 plain.append(each)
 
+        lister = replace(self._lister, refresh=True, list_only=True) if have_changed else self._lister
+
         def write(db: Db) -> None:
-            listing.enter(db, self._lister, plain, public_only=public_only)
+            listing.enter(db, lister, plain, public_only=public_only)
             # In a scope of their own, so that the next run does not take them up before it has listed them.
-            apart = replace(self._lister, scope=f"{self._lister.scope} secret")
+            apart = replace(lister, scope=f"{lister.scope} secret")
             listing.enter(db, apart, secret, public_only=public_only)
             incoming.keep_bodies(db, self._folder, documents, self._lister.run_pk)
             for item in items:

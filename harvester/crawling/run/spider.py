@@ -36,6 +36,15 @@ class BaseSpider(Spider):
     def all_arguments(cls) -> dict[str, Argument]:
         return {**cls.arguments, **{name: each for name, each in COMMON.items() if name not in cls.arguments}}
 
+    @classmethod
+    def configured_sources(cls, config: Config) -> Mapping[str, Source]:
+        """Further sources that harvester.toml defines for this spider, by their names."""
+        return {}
+
+    def preset_arguments(self, config: Config, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Arguments that one of those given stands for. Only the command line outranks them."""
+        return {}
+
     def scope(self) -> str:
         return scope_of(self.name, self.all_arguments(), self.options)
 

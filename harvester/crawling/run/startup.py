@@ -83,11 +83,12 @@ def _configure(
     config = load_config(spider.name, overrides)
     known = [*get_spider_loader(spider.settings).list(), spider.name]
     refuse_unknown("spider in the configuration file,", config.sections, set(known))
-    spider.options = parse_arguments(spider.all_arguments(), {**config.arguments, **arguments})
+    preset = spider.preset_arguments(config, {**config.arguments, **arguments})
+    spider.options = parse_arguments(spider.all_arguments(), {**config.arguments, **preset, **arguments})
     if under_scrapyd:
         _refuse_relative_paths(config, spider.options)
     apply_config(config, spider.settings)
-    spider.sources = Sources(spider.settings, spider.name, spider.source)
+    spider.sources = Sources(spider.settings, spider.name, spider.source, config)
     spider.prepare(config)
     return config
 

@@ -1,0 +1,1 @@
+"""Reads any page that lists documents, and sitemaps."""

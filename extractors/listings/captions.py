@@ -1,0 +1,86 @@
+"""Gives each document of a listing its title, date and docket, from its row or the heading above."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from extractors.listings import selectors as css
+from extractors.listings import words
+from extractors.listings.addresses import identity
+from extractors.listings.dates import dates_in, order_of
+from extractors.listings.fields import Fields
+from extractors.listings.headings import DateHeadings
+from extractors.listings.layout import Layout
+from extractors.listings.links import addressed, parse_page
+from extractors.listings.model import Caption, Selectors, WebPage
+from extractors.listings.rows import Row, Rows
+from extractors.text.dates import Order, parse_date
+from extractors.text.markup import Element
+
+_LONGEST_ROW = 2000
+
+
+def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) -> dict[str, Caption]:
+    """`urls` are the page's documents. Where one is linked twice, both places are heard."""
+    root = parse_page(page)
+    layout = Layout(root)
+    wanted = {identity(url): url for url in urls}
+    chosen = css.chosen_links(root, selectors)
+    links = {
+        element: wanted[identity(url)]
+        for element, url in addressed(root, page.url)
+        if element in layout.spans and identity(url) in wanted and (chosen is None or element in chosen)
+    }
+    language = root.get("lang") or root.get("xml:lang") or page.language
+    order = order_of("\n".join(piece.text for piece in layout.pieces), language, page.url)
+    finder = Rows(layout, links)
+    named_rows = set(css.elements_in(root, selectors.row)) if selectors.row else set()
+    rows = {link: _named_row(layout, link, named_rows) or finder.row_of(link) for link in links}
+    fields = Fields(layout, order, list(rows.values()))
+    headings = DateHeadings(layout, order, finder.taken)
+    captions: dict[str, Caption] = {}
+    # A link that names its document is heard before one that says "PDF".
+    for link in sorted(links, key=lambda link: words.is_label(layout.text(rows[link].link))):
+        caption = _selected(_guessed(rows[link], layout, fields, headings), rows[link], selectors, order)
+        first = captions.get(links[link], caption)
+        captions[links[link]] = Caption(
+            first.title or caption.title, first.date or caption.date, caption.metadata | first.metadata
+        )
+    return {url: captions.get(url, Caption()) for url in urls}
+
+
+def _named_row(layout: Layout, link: Element, rows: set[Element]) -> Row | None:
+    for element in (link, *link.iterancestors()):
+        if element in rows and element in layout.spans:
+            return Row(element, layout.spans[link], [list(layout.spans[element])], range(0))
+    return None
+
+
+def _guessed(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -> Caption:
+    own, above = fields.date(row, whole=True), headings.above(row.link.start)
+    if above and fields.is_side_date(row) and len(row.circles) == 1:
+        own = None
+    pieces = sorted({number for circle in row.circles for number in circle})
+    metadata = {
+        "docket": fields.docket(row),
+        "link_text": layout.text(row.link)[:_LONGEST_ROW],
+        "row": layout.text(pieces)[:_LONGEST_ROW],
+    }
+    return Caption(
+        title=fields.title(row),
+        date=own or max(fields.date(row, whole=False) or "", above or "", key=len) or None,
+        metadata={name: value for name, value in metadata.items() if value},
+    )
+
+
+def _selected(caption: Caption, row: Row, selectors: Selectors, order: Order) -> Caption:
+    """A field that has a selector is never guessed."""
+    said = {name: css.text_in(row.element, selector) for name, selector in selectors.fields.items()}
+    if selectors.title:
+        caption = replace(caption, title=css.text_in(row.element, selectors.title))
+    if selectors.date:
+        written = css.text_in(row.element, selectors.date) or ""
+        date = next((value for _, value in dates_in(written, order)), None) or parse_date(written, order)
+        caption = replace(caption, date=date)
+        said["date_as_written"] = None if date else written
+    metadata = {name: value for name, value in {**caption.metadata, **said}.items() if value}
+    return replace(caption, metadata=metadata)

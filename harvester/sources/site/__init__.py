@@ -1,0 +1,1 @@
+"""Any site, given only its addresses."""

@@ -1,0 +1,1 @@
+"""What the walks of sites keep in the catalog."""
