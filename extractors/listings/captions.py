@@ -6,7 +6,7 @@ from dataclasses import replace
 from extractors.listings import selectors as css
 from extractors.listings import words
 from extractors.listings.addresses import identity
-from extractors.listings.dates import dates_in, order_of
+from extractors.listings.dates import dates_in, day_in_year, order_of
 from extractors.listings.fields import Fields
 from extractors.listings.headings import DateHeadings
 from extractors.listings.layout import Layout
@@ -17,6 +17,7 @@ from extractors.text.dates import Order, parse_date
 from extractors.text.markup import Element
 
 _LONGEST_ROW = 2000
+_LONGEST_DAY_LINE = 60
 
 
 def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) -> dict[str, Caption]:
@@ -56,9 +57,6 @@ def _named_row(layout: Layout, link: Element, rows: set[Element]) -> Row | None:
 
 
 def _guessed(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -> Caption:
-    own, above = fields.date(row, whole=True), headings.above(row.link.start)
-    if above and fields.is_side_date(row) and len(row.circles) == 1:
-        own = None
     pieces = sorted({number for circle in row.circles for number in circle})
     metadata = {
         "docket": fields.docket(row),
@@ -67,9 +65,21 @@ def _guessed(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -
     }
     return Caption(
         title=fields.title(row),
-        date=own or max(fields.date(row, whole=False) or "", above or "", key=len) or None,
+        date=_date(row, layout, fields, headings),
         metadata={name: value for name, value in metadata.items() if value},
     )
+
+
+def _date(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -> str | None:
+    own, above = fields.date(row), headings.date_above(row.link.start)
+    if own and above and (above.startswith(own) or fields.has_only_side_dates(row)):
+        return above
+    year = (above or "")[:4] or headings.year_above(row.link.start)
+    if year and not own:
+        days = (day_in_year(layout.text(circle)[:_LONGEST_DAY_LINE], year) for circle in row.circles[:2])
+        if len(above or "") < len("2024-01-05") and (day := next(filter(None, days), None)):
+            return day
+    return own or above
 
 
 def _selected(caption: Caption, row: Row, selectors: Selectors, order: Order) -> Caption:

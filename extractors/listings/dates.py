@@ -39,6 +39,9 @@ DATE = re.compile(
     rf"|(?P<month_only>(?:{_NAME})[., ]+(?:de )?{_YEAR}))(?![-/.]?\d|-?[a-su-z])",
     re.I,
 )
+_WITHOUT_YEAR = re.compile(
+    rf"\b(?:(?:{_NAME})\.? {_DAY}|{_DAY}\.? (?:de )?(?:{_NAME}))\b(?![.,]? ?\d{{4}})", re.I
+)
 _ENGLISH = re.compile(r"\b(?:the|of|and|for|to|with|by)\b", re.I)
 _NOT_ENGLISH = re.compile(r"\b(?:de|del|la|le|les|du|des|der|und|von|vom|het|van|di|da|el|et|och|og)\b", re.I)
 # Meetings are listed before they are held.
@@ -50,6 +53,12 @@ def dates_in(text: str, order: Order | None) -> Iterator[tuple[re.Match[str], st
     for found in DATE.finditer(text):
         if value := _value(found, order):
             yield found, value
+
+
+def day_in_year(text: str, year: str) -> str | None:
+    """Of a text such as "June 17", which stands under that year."""
+    found = _WITHOUT_YEAR.search(text)
+    return next((value for _, value in dates_in(f"{found[0]} {year}", None)), None) if found else None
 
 
 def is_date(found: re.Match[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from extractors.listings import words
 from extractors.listings.dates import dates_in
@@ -27,6 +28,18 @@ _OTHER_DATE = re.compile(
 _VERSUS = r"(?:vs?\.?|versus)"
 # Further into a piece than this, a date or a number is part of a summary.
 _PROSE = 100
+_MOST_DATES_BESIDE = 3
+_STANDING_OUT = {*HEADINGS, "b", "strong", "dt"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Date:
+    value: str
+    piece: int
+    # Its label says that it is the document's own, or that it is something else's.
+    is_own: bool
+    is_other: bool
+    is_in_sentence: bool
 
 
 class Fields:
@@ -43,63 +56,72 @@ class Fields:
 
     def title(self, row: Row) -> str | None:
         said = self._layout.text(row.link)
-        is_one_line = len({self._layout.pieces[each].line for each in row.link}) == 1
-        own = words.as_title(said)
-        if words.CASE_NAME.search(own) and is_one_line:
+        # A link around a whole card is a row, and no title.
+        is_card = len({self._layout.pieces[each].line for each in row.link}) > 1
+        own = "" if is_card else words.as_title(said)
+        if words.CASE_NAME.search(own):
             return own
-        says_enough = is_one_line and not words.is_label(own) and self._uses[said] < self._often
-        phrases = [phrase for circle in row.circles for phrase in self._phrases(circle)]
-        # A link of a few words, such as a judge's name, yields to a name in its own row.
-        rivals = [
-            each for each in phrases if not says_enough or (each[0] in _own(row) and len(own.split()) < 4)
-        ]
-        labelled = (text for number, text in rivals if self._is_under_title(number))
-        cases = (text for _, text in rivals if words.is_case_name(text))
-        if named := next(labelled, None) or next(cases, None):
-            return named
+        says_enough = not words.is_label(own) and self._uses[said] < self._often
+        for width, circle in enumerate(row.circles):
+            # Only a link of a few words, such as a judge's name, yields to a name beside it.
+            if says_enough and (width or len(own.split()) > 3):
+                break
+            phrases = [each for each in self._phrases(circle) if is_card or each[0] not in row.link]
+            labelled = (text for number, text in phrases if self._is_under_title(number))
+            cases = (text for _, text in phrases if words.is_case_name(text))
+            if named := next(labelled, None) or next(cases, None):
+                return named
+            if any(self._stands_out(number) and self._may_be_title(number, text) for number, text in phrases):
+                break
         if says_enough:
             return own
-        rest = [
-            each
-            for each in phrases
-            if self._may_be_title(*each) and not (is_one_line and each[0] in row.link)
-        ]
-        if not rest:
-            return (
-                None if words.is_action(said) and not re.search(r"\d", said) else words.as_title(said) or said
-            )
-        _, text = min(rest, key=lambda phrase: self._rank_as_title(row, *phrase))
-        return text if words.is_action(own) or not is_one_line else f"{text}: {own}"
+        label = None if is_card or words.is_action(said) else own or said
+        if subject := self._subject(row, is_card=is_card):
+            return f"{subject}: {label}" if label else subject
+        return said if re.search(r"\d", said) else label
 
-    def date(self, row: Row, *, whole: bool) -> str | None:
-        """`whole` asks for a day, and not just a month."""
+    def date(self, row: Row) -> str | None:
         found = []
         for width, circle in enumerate(row.circles):
-            for number in (each for each in circle if each not in row.undated):
-                text = self._layout.pieces[number].text
-                for match, value in dates_in(text, self._order):
-                    before = text[: match.start()]
-                    label = f"{self._label(number)} {before[-30:]}"
-                    is_prose = len(before) > _PROSE and len(text) - match.end() > 2
-                    is_other = bool(_OTHER_DATE.search(label))
-                    if is_prose or (whole and match["month_only"]) or (width and is_other and len(text) > 40):
-                        continue
-                    if _DOCKET.search(self._label(number)) and re.fullmatch(r"\d+-\d+-\d\d", match[0]):
-                        continue
-                    is_own = bool(_OWN_DATE.search(label))
-                    place = abs(number - row.link.start) if width else number
-                    found.append(((is_other, width, not is_own, len(before) > 40, place), value))
-        best = min(found, key=lambda each: each[0], default=None)
-        return best[1] if best else None
+            dates = [each for number in circle if number not in row.undated for each in self._dates(number)]
+            # Many dates near a link are those of many things.
+            if width and len({date.value for date in dates}) > _MOST_DATES_BESIDE:
+                continue
+            for date in dates:
+                if not (width and date.is_other and date.is_in_sentence):
+                    place = abs(date.piece - row.link.start) if width else date.piece
+                    rank = date.is_other, width, -len(date.value), not date.is_own, date.is_in_sentence, place
+                    found.append((rank, date.value))
+        values = [value for _, value in sorted(found, key=lambda each: each[0])]
+        # "March 2020" may be made exact by a day of that month.
+        return max((each for each in values if each.startswith(values[0])), key=len, default=None)
 
-    def is_side_date(self, row: Row) -> bool:
-        """Whether all of the row's dates are those of something else, such as of a later correction."""
-        dated = [
-            f"{self._label(number)} {text}"
-            for number in _own(row)
-            if any(dates_in(text := self._layout.pieces[number].text, self._order))
-        ]
-        return bool(dated) and all(map(_OTHER_DATE.search, dated))
+    def has_only_side_dates(self, row: Row) -> bool:
+        """Such as that of a later correction."""
+        return all(date.is_other for circle in row.circles for each in circle for date in self._dates(each))
+
+    def _dates(self, number: int) -> Iterator[_Date]:
+        text = self._layout.pieces[number].text
+        end = 0
+        for match, value in dates_in(text, self._order):
+            said, end = text[end : match.start()][-30:], match.end()
+            label = said if words.words_of(said) else f"{self._label(number)} {said}"
+            is_prose = match.start() > _PROSE and len(text) - match.end() > 2
+            is_docket = _DOCKET.search(label) and re.fullmatch(r"\d+-\d+-\d\d", match[0])
+            if not (is_prose or is_docket):
+                is_own, is_other = bool(_OWN_DATE.search(label)), bool(_OTHER_DATE.search(label))
+                yield _Date(value, number, is_own, is_other, is_in_sentence=match.start() > 40)
+
+    def _subject(self, row: Row, *, is_card: bool) -> str | None:
+        """What the row is about, where nothing in it is marked as its title."""
+        found = []
+        for width, circle in enumerate(row.circles):
+            for number, text in self._phrases(circle):
+                if self._may_be_title(number, text) and (is_card or number not in row.link):
+                    is_usual = self._uses[self._layout.pieces[number].text] >= self._often
+                    place = abs(number - row.link.start) if width else number
+                    found.append(((is_usual, width, not self._stands_out(number), place), text))
+        return min(found)[1] if found else None
 
     def docket(self, row: Row) -> str | None:
         found = [
@@ -107,6 +129,7 @@ class Fields:
             for width, circle in enumerate(row.circles)
             for number in circle
             for rank, docket in self._dockets(number)
+            if rank < 2 or not width
         ]
         return min(found)[1] if found else None
 
@@ -123,6 +146,8 @@ class Fields:
                 (is_named or is_numbered) and len(match[0]) > 2 and not words.words_of(before[-3:-2])
             )
             is_bare = is_like and (not match[0].isdigit() or not words.words_of(before))
+            if "citation" in (self._layout.pieces[number].element.get("class") or ""):
+                continue
             if _OTHER_NUMBER.search(label) and not words.CASE_NAME.search(before):
                 continue
             if (is_labelled or is_bare) and (len(before) < _PROSE or len(text) - match.end() < 30):
@@ -185,11 +210,10 @@ class Fields:
             not (words.is_label(text) or self._is_label(number)) and len(text.split()) <= words.LONGEST_TITLE
         )
 
-    def _rank_as_title(self, row: Row, number: int, text: str) -> tuple[bool, ...]:
-        piece = self._layout.pieces[number]
-        tags = {each.tag for each in (piece.element, *piece.element.iterancestors())}
-        stands_out = bool(tags & {*HEADINGS, "a", "b", "strong"})
-        return self._uses[piece.text] >= self._often, number not in _own(row), not stands_out
+    def _stands_out(self, number: int) -> bool:
+        element = self._layout.pieces[number].element
+        is_marked = any(each.tag in _STANDING_OUT for each in (element, *element.iterancestors()))
+        return is_marked and self._uses[self._layout.pieces[number].text] < self._often
 
 
 def _own(row: Row) -> list[int]:

@@ -17,6 +17,7 @@ BLOCKS = {
 _UNSEEN = {"head", "script", "style", "template", "select", "textarea", "svg"}
 # These style part of a phrase. Any other element may hold a field of its own.
 _EMPHASIS = {"em", "i", "u", "sup", "sub", "wbr", "abbr", "mark"}
+_MOST_ROWS_SPANNED = 50
 _FOR_SCREEN_READERS = re.compile(r"sr-only|visually-?hidden|screen-reader|element-invisible")
 
 
@@ -38,6 +39,7 @@ class Layout:
         self._columns: dict[Element, list[str]] = {}
         self._line = 0
         self._words: list[str] = []
+        self.has_rowspans = root.find(".//*[@rowspan]") is not None
         self._read(root)
 
     def text(self, span: range | list[int]) -> str:
@@ -63,6 +65,17 @@ class Layout:
             self._columns[table] = self._headings(table)
         headings, cells = self._columns[table], cells_of(row)
         return headings[cells.index(cell)] if len(headings) == len(cells) else ""
+
+    def cells_from_above(self, row: Element) -> list[int]:
+        """The pieces of earlier rows' cells that reach down into this one."""
+        earlier = zip(row.itersiblings("tr", preceding=True), range(2, _MOST_ROWS_SPANNED), strict=False)
+        return [
+            number
+            for above, needed in earlier
+            for cell in above
+            if re.fullmatch("[0-9]{1,4}", rows := cell.get("rowspan") or "") and int(rows) >= needed
+            for number in self.spans.get(cell, ())
+        ]
 
     def _headings(self, table: Element) -> list[str]:
         """Many tables have no `th`, and just begin with a row of a few words each."""

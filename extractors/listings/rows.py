@@ -65,6 +65,8 @@ class Rows:
         layout, element = self._layout, self._own[link]
         circles = self._in_line(link, layout.whole_lines(element))
         covered, undated = layout.whole_lines(element), range(0)
+        if layout.has_rowspans and (row := next(link.iterancestors("tr"), None)) is not None:
+            circles.append(layout.cells_from_above(row))
         may_have_siblings = True
         for parent in element.iterancestors():
             if parent not in layout.spans:
@@ -77,9 +79,12 @@ class Rows:
                 may_have_siblings = not beside
             if is_shared:
                 span = layout.spans[parent]
+                if parent.tag not in _ROWS and element.tag in _LISTS:
+                    # What follows a list begins something else.
+                    span = range(span.start, covered.start)
                 if parent.tag not in _LISTS:
                     circles.append([each for each in span if each not in covered and each not in self.taken])
-                covered, element = span, parent
+                covered, element = layout.spans[parent], parent
             elif len(self._documents[parent]) > len(self._documents[element]):
                 break
         return Row(self._own[link], layout.spans[link], [each for each in circles if each], undated)

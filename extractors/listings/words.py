@@ -20,6 +20,7 @@ _FILE_NOTE = re.compile(
     re.I,
 )
 _PERSON = re.compile(r"(?:by |hon\.? |honorable |chief |judge |justice |[\w ]+: )+\w+ V\. \w", re.I)
+_CONTACT = re.compile(r"\(\d{3}\) ?\d{3}-\d{4}|(?<=, )[A-Z]{2} \d{5}(?:-\d{4})?\b")
 _WEEKDAY = re.compile(r"\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b", re.I)
 _NUMBER = re.compile(r"(?<![\w§$/-])(?<!\d[.:])(?:[A-Z]{1,4} -(?=\d))?[A-Za-z0-9]+(?:[-–:/.][A-Za-z0-9]+)*")
 _NUMBER_WORD = r"(?:(?:case|docket|appeal|civil action|cause) )?(?:nos?\b\.?|#|number)"
@@ -66,7 +67,7 @@ def is_case_name(text: str) -> bool:
 def numbers_in(text: str) -> list[re.Match[str]]:
     """The words that have figures in them, and are no date, citation or size."""
     text = DATE.sub(lambda found: " " * len(found[0]) if is_date(found) else found[0], text)
-    for other in (CITATION, _FILE_NOTE):
+    for other in (CITATION, _FILE_NOTE, _CONTACT):
         text = other.sub(lambda found: " " * len(found[0]), text)
     return [found for found in _NUMBER.finditer(text) if re.search(r"\d", found[0])]
 
@@ -102,5 +103,5 @@ def as_title(text: str) -> str:
     if case and end < len(text):
         title = re.sub(rf"[ ,(]+(?:{_NUMBER_WORD}|filed|decided)[ :]*$", "", title, flags=re.I)
     if case:
-        title = re.sub(r"; [a-z].*", "", title)
+        title = re.sub(r"; [a-z].*| [Vv][Ss]?\.$", "", title)
     return title.rstrip(_EDGE)

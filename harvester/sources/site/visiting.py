@@ -64,7 +64,7 @@ class Visitor:
         return found
 
     async def _get(self, page: Page, *, render: bool) -> Response:
-        meta = {"source": self._source, "public_only": page.public_only, "playwright": render}
+        meta: dict[str, Any] = {"source": self._source, "public_only": page.public_only, "playwright": render}
         response = await self._run.client.get(page.url, keep_first=sitemaps.LARGEST + 1, **meta)
         if response.status != 200:
             raise UnwantedStatus(response)
