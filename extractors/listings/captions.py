@@ -32,9 +32,12 @@ def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) ->
         if element in layout.spans and identity(url) in wanted and (chosen is None or element in chosen)
     }
     language = root.get("lang") or root.get("xml:lang") or page.language
-    order = order_of("\n".join(piece.text for piece in layout.pieces), language, page.url)
-    finder = Rows(layout, links)
     named_rows = set(css.elements_in(root, selectors.row)) if selectors.row else set()
+    texts = [piece.text for piece in layout.pieces]
+    if selectors.date:
+        texts += [css.text_in(row, selectors.date) or "" for row in named_rows]
+    order = order_of("\n".join(texts), language, page.url)
+    finder = Rows(layout, links)
     rows = {link: _named_row(layout, link, named_rows) or finder.row_of(link) for link in links}
     fields = Fields(layout, order, list(rows.values()))
     headings = DateHeadings(layout, order, finder.taken)

@@ -12,11 +12,13 @@ _NEXT = re.compile(
     r"(?: \d+)?(?: (?:page|results?|entries|posts|items|records|seite|pagina|página))?",
     re.I,
 )
-_ARROWS = " ›»>→❯▶.…"
+_ARROWS = " ›»>→❯▶‹«<←.…"
 _NEXT_CLASS = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
 _NUMBER = re.compile(r"(?:page )?\[?\d{1,3}\]?", re.I)
 _PAGE_PARAMETER = re.compile(r"p|pg|.*page.*|.*offset|.*start(?:_?(?:row|at|index))?|from|skip|seite", re.I)
-_PAGE_IN_PATH = re.compile(r"[/_-]?(?:page|pg|seite|(?<![a-z])p|(?<=/)index)[/_-]?\d*(?:\.\w+|/)?$", re.I)
+_PAGE_IN_PATH = re.compile(
+    r"(?:[/_-]?(?:page|pg|seite|(?<![a-z])p|(?<=/)index)[/_-]?\d*|(?<=[a-z])[_-]?\d{1,3})(?:\.\w+|/)?$", re.I
+)
 _PAGER_CLASS = re.compile(r"pager|paginat|paging|page-?(?:numbers|link|item)", re.I)
 
 

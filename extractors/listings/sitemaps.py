@@ -11,15 +11,16 @@ from extractors.text.markup import local_name, parse_xml, text_of
 # The protocol's own limit.
 LARGEST = 50 * 1024**2
 
-_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]")
+_FIRST_TAG = re.compile(rb"<!--.*?-->|<(?:\w+:)?(\w+)", re.S)
 _HEAD = 4096
 
 
 def is_sitemap(body: bytes) -> bool:
     try:
-        return bool(_ROOT.search(_unzipped(body, _HEAD)[:_HEAD]))
+        tags = _FIRST_TAG.findall(_unzipped(body, _HEAD)[:_HEAD])
     except zlib.error:
         return False
+    return next(filter(None, tags), None) in (b"urlset", b"sitemapindex")
 
 
 def read_sitemap(page: WebPage) -> Links:

@@ -115,3 +115,13 @@ def test_an_installed_copy_does_not_run_in_place_of_the_egg(checkout, harvest):
         shadowed.finish(shadowed.schedule("worker", HARVESTER_ARCHIVE=harvest.archive))
     (problem,) = check(harvest, status=3)["problems"]
     assert f"The copy of Harvester in {ROOT} hides the deployed" in problem
+
+
+def test_a_site_is_collected_by_its_section(node, harvest, site):
+    site["/list"] = Reply("<p><i>Tolls</i> <a href=/get?1>Download</a>")
+    site["/get"] = Reply(build_pdf(["The toll is raised."]), "application/pdf")
+    file = harvest.folder / "sites.toml"
+    file.write_text(f'[sites.brill]\nurl = "{site.url}/list"\nrow = "p"\ntitle = "i"\n')
+    given = {"HARVESTER_ARCHIVE": harvest.archive, "HARVESTER_CONFIG": file, **QUICK}
+    node.finish(node.schedule("site", site="brill", **given))
+    assert [(hit.id, hit.title) for hit in harvest.search("toll")] == [(f"brill/{site.url}/get?1", "Tolls")]

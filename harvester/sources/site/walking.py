@@ -13,7 +13,7 @@ from harvester.crawling.http.failures import UnwantedStatus, reason_for
 from harvester.crawling.run.lifecycle import Run
 from harvester.items import ListedDocument, Postponed, Skipped, Verdict
 from harvester.plural import counted
-from harvester.sources.site import probing
+from harvester.sources.site import known_links
 from harvester.sources.site.frontier import Frontier
 from harvester.sources.site.preview import Preview
 from harvester.sources.site.recent import Recent
@@ -117,7 +117,7 @@ class Walk:
             pages.finish(db, scope, page, count)
             pages.note_files(db, scope, mapped)
             if found.is_file:
-                probing.remember(db, page.url, "file")
+                known_links.remember(db, page.url, "file")
 
         *earlier, last = list(batches(documents)) or [[]]
         for batch in earlier:
