@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 Method = Literal["text", "ocr-layer", "ocr", "none"]
-Status = Literal["pending", "stored", "quarantined", "failed", "skipped"]
+Status = Literal["pending", "stored", "quarantined", "failed", "skipped", "withdrawn"]
 
 
 @dataclass(slots=True)

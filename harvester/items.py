@@ -33,6 +33,8 @@ class ListedDocument:
     source: str | None = None
     # For a copy from a web archive: its time, as a timestamp. Each copy under one key becomes a version.
     captured_at: str | None = None
+    # Text that changes whenever the content may have, as a file's size and time do. A change refreshes it.
+    stamp: str | None = None
     # For its download, as on a Request. The Referer is added. A secret among them is kept only in memory.
     headers: dict[str, str] = field(default_factory=dict)
     meta: dict[str, Any] = field(default_factory=dict)

@@ -1,12 +1,12 @@
 """The log of what people decided. It is never derived, and is laid over what is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, func, insert, select, update
 
-from harvester.archive.db.catalog import Db
+from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import decisions
 from harvester.clock import timestamp
 from harvester.errors import UsageError
@@ -32,12 +32,41 @@ def add(db: Db, kind: str, subject: str, value: dict[str, Any], root: str | None
     return int(db.execute(insert(decisions).returning(decisions.c.pk), row).scalar_one())
 
 
-def mark_undone(db: Db, pk: int) -> Decision:
-    standing = update(decisions).where(decisions.c.pk == pk, decisions.c.undone_at.is_(None))
-    row = db.execute(standing.values(undone_at=timestamp()).returning(decisions)).first()
+def get(db: Db, pk: int) -> Decision:
+    row = db.execute(select(decisions).where(decisions.c.pk == pk)).first()
     if row is None:
         raise UsageError(f"There is no decision {pk} to undo. `harvester review log` lists them.")
-    return Decision(**row._asdict())
+    return Decision(*row)
+
+
+def mark_undone(db: Db, pk: int) -> None:
+    db.execute(update(decisions).where(decisions.c.pk == pk).values(undone_at=timestamp()))
+
+
+def blank(db: Db, pks: Sequence[int], value: dict[str, Any]) -> None:
+    """Take these decisions back, and replace what they said. Their numbers stay in the log."""
+    undone_at = func.coalesce(decisions.c.undone_at, timestamp())
+    for some in batches(pks):
+        db.execute(update(decisions).where(decisions.c.pk.in_(some)).values(value=value, undone_at=undone_at))
+
+
+def last_number(db: Db) -> int:
+    return db.scalar(select(func.max(decisions.c.pk))) or 0
+
+
+def since(db: Db, number: int, subject: str | None = None) -> list[Decision]:
+    """The standing decisions after that one, oldest first."""
+    found = select(decisions).where(decisions.c.pk > number, decisions.c.undone_at.is_(None))
+    found = found.where(decisions.c.subject == subject) if subject else found
+    return [Decision(*row) for row in db.execute(found.order_by(decisions.c.pk))]
+
+
+def close_ocr_requests(db: Db, root: str, problems: Mapping[str, str | None]) -> None:
+    """The files with these hashes have been read, each with its problem or with none."""
+    for row in db.execute(_OF_ROOTS, {"roots": [root]}).all():
+        if row.kind == "ocr" and "problem" not in row.value and row.value["sha256"] in problems:
+            value = row.value | {"problem": problems[row.value["sha256"]]}
+            db.execute(update(decisions).where(decisions.c.pk == row.pk).values(value=value))
 
 
 def standing(db: Db, kind: str) -> list[Decision]:

@@ -62,7 +62,10 @@ class Derivation:
         """Replace the document's rows, in the transaction in which it becomes current."""
 
     def withdraw(self, db: Db, document_pk: int) -> None:
-        """The document is no longer stored."""
+        """The document is no longer stored; or it is again, as a withdrawal was undone, and awaits `write`."""
+
+    def erase(self, db: Db, document_pk: int) -> None:
+        """After `withdraw`: delete what holds its words, and is tied to it by no foreign key."""
 
     def reindex(self, db: Db) -> None:
         """After a migration: make its parts, and whatever else search needs, again from its own tables."""

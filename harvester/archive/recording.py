@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, cast
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from extractors.model import Document
-from harvester.archive import derivations
+from harvester.archive import decisions, derivations, erased
 from harvester.archive.audit import damage
 from harvester.archive.db.catalog import AnyRow, Db, catalog_of
 from harvester.archive.db.schema import ledger, version_members, versions
@@ -40,6 +41,8 @@ class Recording:
         self._entry = job.entry
         self._max_attempts = max_attempts
         self._is_current = False
+        self._store: Store | None = None
+        self._files: dict[str, Path] = {}
         self._document = _kept_document(job)
         if self._document and job.capture:
             described = job.descriptions.setdefault(job.entry.id, Description())
@@ -53,8 +56,9 @@ class Recording:
     def store_originals(self, store: Store) -> None:
         if self._document is None:
             return
-        files = {part.digest.sha256: part.file for _, _, part in self._document.walk("")}
-        for sha256, file in files.items():
+        self._store = store
+        self._files = {part.digest.sha256: part.file for _, _, part in self._document.walk("")}
+        for sha256, file in self._files.items():
             if self._entry.action != "reread" or not store.has(sha256):
                 store.put(file, sha256)
 
@@ -65,9 +69,16 @@ class Recording:
             self._set_aside(db)
             transitions.make(db, transitions.UNCLAIM, entry.pk)
             return "pending"
+        if self._store and erased.took_any(db, self._store, self._files):
+            # Another document with these bytes was erased just after this job had stored them.
+            transitions.make(db, transitions.UNCLAIM, entry.pk)
+            return "pending"
         outcome, move, values = self._write(db)
-        transitions.finish(db, move, entry, **(values | State(tried_at=catalog_of(db).now(db))))
-        entries.close_tasks(db, run_pk, entry, outcome)
+        following = transitions.finish(db, move, entry, **(values | State(tried_at=catalog_of(db).now(db))))
+        if not (following and entries.continue_task(db, run_pk, entry, following)):
+            entries.close_tasks(db, run_pk, entry, outcome)
+        if entry.rulings.ocr and entry.action == "reread" and outcome != "pending":
+            self._close_ocr_requests(db)
         # Other work that was queued for the entry must not take the place of its repair.
         if entry.action in ("refresh", "reread") and outcome != "pending" and damage.plan(db, entry.pk):
             transitions.make_where(
@@ -111,7 +122,9 @@ class Recording:
         if reread:
             return outcome, transitions.END_REREAD, {}
         fetched = _validators(capture) if self._entry.action != "reread" else State()
-        return outcome, transitions.STORE, fetched | State(held_pk=version_pk)
+        # A request to read again what was on show has lapsed with it.
+        lapsed = State(reread=False) if self._is_current and self._entry.action == "reread" else State()
+        return outcome, transitions.STORE, fetched | lapsed | State(held_pk=version_pk)
 
     def _write_trouble(self, db: Db, kept: Sequence[AnyRow], verdict: Verdict) -> _Ending:
         entry, capture = self._entry, self._job.capture
@@ -121,7 +134,7 @@ class Recording:
         if entry.reread_pk in good:
             # Reading a good version again went wrong. What it gave before stays, unless it is quarantined.
             if verdict.status == "quarantined":
-                withdraw(db, entry.pk, str(verdict))
+                quarantine(db, entry.pk, str(verdict))
                 return outcome, transitions.LEAVE, {}
             return outcome, transitions.END_REREAD, values
         if capture and self._document:
@@ -136,12 +149,26 @@ class Recording:
         attempts = entry.attempts if verdict.status == "skipped" else entry.attempts + 1
         given_up = verdict.final or attempts >= self._max_attempts
         need = None if given_up or verdict.status == "skipped" or entry.action == "refresh" else entry.action
-        return outcome, transitions.FAIL, values | State(attempts=attempts, given_up=given_up, need=need)
+        return outcome, transitions.FAIL, values | State(attempts=attempts, given_up=given_up, download=need)
+
+    def _close_ocr_requests(self, db: Db) -> None:
+        """Note which files were read, and what went wrong with each."""
+        if self._job.verdict and self._entry.reread_pk == contents.shown_version(db, self._entry.document_pk):
+            problems: dict[str, str | None] = dict.fromkeys(self._entry.rulings.ocr, str(self._job.verdict))
+        elif self._document and not self._job.verdict:
+            problems = {row["sha256"]: row["reason"] for row in self._rendering.rows}
+        else:
+            return
+        decisions.close_ocr_requests(db, self._entry.id, problems)
 
     def _set_aside(self, db: Db) -> None:
         """An overruled job's originals are in the store already, and must not be left there as orphans."""
         capture = self._job.capture
         if capture is None or self._document is None:
+            return
+        if self._store and erased.is_erased(db, self._entry.document_pk):
+            erased.note(db, self._files)
+            erased.sweep(db, self._store)
             return
         kept = db.execute(_VERSIONS, {"document": self._entry.document_pk}).all()
         same = next((each for each in kept if each.sha256 == capture.digest.sha256), None)
@@ -188,7 +215,7 @@ class Recording:
         return contents.show(db, self._entry.document_pk, self._rendering, provenance)
 
 
-def withdraw(db: Db, entry_pk: int, reason: str) -> None:
+def quarantine(db: Db, entry_pk: int, reason: str) -> None:
     """Move the version that an entry holds into quarantine. Any older good one is queued to return."""
     entry = db.execute(select(ledger).where(ledger.c.pk == entry_pk)).one()
     if entry.held_pk is None:
@@ -201,8 +228,9 @@ def withdraw(db: Db, entry_pk: int, reason: str) -> None:
     derivations.withdraw(db, entry.document_pk)
     good = [version for version in db.execute(_VERSIONS, {"document": entry.document_pk}) if version.number]
     older = max(good, key=lambda version: (version.captured_at, version.number)).pk if good else None
-    values = State(reason=reason, troubled_pk=entry.held_pk, held_pk=older, reread_pk=older)
-    values["need"] = "reread" if older else "fetch"
+    values = State(reason=reason, troubled_pk=entry.held_pk, held_pk=older, version_pk=older)
+    if older is None:
+        values["download"] = "fetch"
     transitions.make(db, transitions.QUARANTINE, entry_pk, **values)
 
 

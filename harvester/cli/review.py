@@ -12,7 +12,7 @@ from harvester.archive import Archive, decisions, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import queue
+from harvester.archive.review import ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
 from harvester.cli._archive import archive_option, filter_options
 from harvester.cli._options import Command, Parsed, json_option
@@ -112,7 +112,7 @@ def retry(archive: Archive, selection: Selection, everything: bool) -> None:
 def ocr(archive: Archive, record_id: str, pages: list[int]) -> None:
     """Ask for OCR of some pages, such as 3 or 3-5,9."""
     with archive.catalog.write() as db:
-        queue.request_ocr(db, record_id, pages)
+        ocr_requests.add(db, record_id, pages)
     click.echo(f"Queued {len(pages):,} for OCR. {_NEXT_STEP}")
 
 
@@ -143,7 +143,7 @@ def log(archive: Archive, limit: int, as_json: bool) -> None:
 def undo(archive: Archive, numbers: list[int]) -> None:
     """Take back decisions, by their numbers in the log."""
     with archive.catalog.write() as db:
-        undone = [queue.undo(db, number) for number in reversed(numbers)]
+        undone = [undoing.undo(db, number) for number in reversed(numbers)]
     for decision in undone:
         click.echo(f"Undone: {decision.kind} {decision.subject}")
 

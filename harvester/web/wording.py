@@ -40,6 +40,8 @@ _DECISIONS = {
     "retry": "Retried",
     "add": "Added",
     "remove": "Removed",
+    "withdraw": "Withdrawn",
+    "erase": "Erased",
     "keep-whole": "Kept whole",
 }
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))

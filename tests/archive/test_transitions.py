@@ -7,7 +7,7 @@ import pytest
 from harvester.archive import Archive
 from harvester.archive.ledger import entries, runs
 from harvester.archive.recording import Recording
-from harvester.archive.review import queue
+from harvester.archive.review import ocr_requests, queue, undoing
 from harvester.demo.pdf import build_pdf
 from harvester.items import Failed, Job, Unchanged
 from tests.crawling.harness import Harvest, shelve
@@ -85,10 +85,10 @@ def test_an_address_that_is_rejected_while_it_waits_is_not_claimed(db, worker):
 
 
 def test_a_job_is_done_again_with_what_was_decided_under_it(db, worker):
-    queue.request_ocr(db, REPORT, [1])
+    ocr_requests.add(db, REPORT, [1])
     worker.adopt()
     entry = worker.claim(REPORT)
-    queue.request_ocr(db, REPORT, [2])
+    ocr_requests.add(db, REPORT, [2])
 
     assert worker.finish(entry, Failed("It cannot be read.")) == "pending"
 
@@ -103,7 +103,7 @@ def test_a_release_that_is_undone_under_its_job_is_as_if_never_made(db, worker):
     decision = queue.release(db, before)
     worker.adopt()
     entry = worker.claim(REPORT)
-    queue.undo(db, decision)
+    undoing.undo(db, decision)
 
     assert worker.finish(entry, Unchanged()) == "pending"
     assert matter(db, REPORT) == before
@@ -112,13 +112,13 @@ def test_a_release_that_is_undone_under_its_job_is_as_if_never_made(db, worker):
 
 def test_a_request_for_ocr_does_not_cancel_a_release(db, worker):
     queue.release(db, matter(db, REPORT))
-    queue.request_ocr(db, REPORT, [1])
+    ocr_requests.add(db, REPORT, [1])
     worker.adopt()
     assert worker.claim(REPORT).reread_pk == 2
 
 
 def test_a_refresh_does_not_cancel_a_request_for_ocr(db, worker):
-    queue.request_ocr(db, REPORT, [1])
+    ocr_requests.add(db, REPORT, [1])
     db.exec_driver_sql(
         "INSERT INTO tasks SELECT pk, ?, host, 'refresh', NULL FROM ledger WHERE need = 'reread'",
         (worker.pk,),

@@ -40,11 +40,12 @@ def test_a_form_about_other_bytes_decides_nothing(visitor, harvest):
     assert "quarantined" in statuses(harvest, "files")
 
 
-def test_a_page_leaves_the_queue_while_ocr_is_asked_for(visitor):
+def test_a_page_waits_while_ocr_is_asked_for(visitor):
     assert "Needs OCR" in visitor.go("/review/pages")
-    assert "scan.png" not in visitor.press("Ask for OCR: scan.png")
+    assert "OCR is waiting" in visitor.press("Ask for OCR: scan.png")
+    assert "Needs OCR" not in visitor.text
     assert "1 document waits" in visitor.text
-    assert "scan.png" in visitor.press("Undo")
+    assert "Needs OCR" in visitor.press("Undo")
 
 
 def test_a_senseless_correction_is_refused_and_what_was_typed_stays(visitor):

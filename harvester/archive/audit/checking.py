@@ -10,7 +10,7 @@ from dataclasses import replace
 from sqlalchemy import select, union
 
 from extractors.workers.ordering import map_in_order
-from harvester.archive import Archive
+from harvester.archive import Archive, erased
 from harvester.archive.audit import consistency, damage, log
 from harvester.archive.audit.log import Audit, Finding, Kind
 from harvester.archive.db.catalog import Catalog, Db, batches, catalog_of
@@ -52,6 +52,9 @@ def audit(archive: Archive, on_progress: Callable[[int, int], object] = lambda d
     with archive.catalog.writable() as catalog:
         index = _mend_index(catalog)
         with catalog.write() as db:
+            # A document may have been erased since the audit began.
+            named = erased.still_named(db, lost)
+            lost = {sha256: kind for sha256, kind in lost.items() if sha256 in named}
             # What could not be read is no better than it was.
             damage.mark(db, [*lost, *damage.marked(db, unreadable)])
             result.findings = [

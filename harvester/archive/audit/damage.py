@@ -33,7 +33,7 @@ _TO_RETRY = and_(
     ledger.c.held_pk.is_(None),
     ledger.c.trouble == "quarantined",
 )
-_TO_REPAIR = or_(_TO_FETCH, _TO_UNPACK, _TO_SEEK)
+_TO_REPAIR = and_(or_(_TO_FETCH, _TO_UNPACK, _TO_SEEK), ledger.c.trouble.is_distinct_from("withdrawn"))
 
 
 @dataclass(frozen=True, slots=True)

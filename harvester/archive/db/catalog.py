@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
@@ -68,6 +68,14 @@ class Catalog(ABC):
     @abstractmethod
     def back_up(self, label: str) -> None:
         """Keep a copy of the catalog as it is, before a migration changes it."""
+
+    @abstractmethod
+    def backups_holding(self, record_ids: Sequence[str]) -> list[str]:
+        """Those of the copies made by `back_up` that have any of these records, named for a person."""
+
+    @abstractmethod
+    def scrub(self) -> bool:
+        """Rewrite the files without what was deleted. False if a reader still holds on to some of that."""
 
     def structural_faults(self, db: Db) -> list[str]:
         """What is wrong with the database's own files. A database server looks after those itself."""

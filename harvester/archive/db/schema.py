@@ -153,7 +153,7 @@ versions = Table(
     Column("status", Name, nullable=False),
     Column("reason", Text),
     Column("fingerprint", Text, nullable=False),
-    Column("sha256", Name, nullable=False),
+    Column("sha256", Name, nullable=False, index=True),
     Column("md5", Text, nullable=False),
     Column("size", BigInteger, nullable=False),
     Column("url", Text, nullable=False),
@@ -174,7 +174,7 @@ version_members = Table(
     pk_column(),
     link_column("version_pk", "versions", nullable=False, index=True),
     Column("id", Text, nullable=False),
-    Column("sha256", Name, nullable=False),
+    Column("sha256", Name, nullable=False, index=True),
     Column("size", BigInteger, nullable=False),
 )
 
@@ -188,6 +188,11 @@ ledger = Table(
     # The spider and selection that listed it last, and what is left to do, if anything.
     Column("scope", Name, nullable=False),
     Column("need", Name),
+    # What waits behind the need `reread`. See `ledger.needs`.
+    Column("later_reread", Boolean, nullable=False, default=False),
+    Column("later_need", Name),
+    # A person waits for it, so it does not rest after its last attempt.
+    Column("is_urgent", Boolean, nullable=False, default=False),
     Column("claimed_by", Key),
     # Counts the moves that outrank a running job. See `ledger.transitions`.
     Column("revision", Integer, nullable=False, default=0),
@@ -254,6 +259,8 @@ tasks = Table(
     Column("lane", Name, nullable=False),
     Column("action", Name),
     Column("outcome", Name),
+    # Whether the run goes on to a download that waits behind the action `reread`.
+    Column("may_download", Boolean, nullable=False, default=False),
     _partial("ix_tasks_open", "run_pk", "lane", "entry_pk", where="outcome IS NULL"),
     sqlite_with_rowid=False,
 )
@@ -288,6 +295,27 @@ decisions = Table(
     Column("root", Name, index=True),
     Column("value", JSON, nullable=False),
     Column("undone_at", Name),
+)
+
+# The top-level documents that are withdrawn. The hash and size let a local file be known after a move.
+removals = Table(
+    "removals",
+    tables,
+    link_column("document_pk", "documents", primary_key=True),
+    Column("sha256", Name),
+    Column("size", BigInteger),
+    Column("is_erased", Boolean, nullable=False),
+    # The rows that undoing it puts back. Erasing empties it.
+    Column("kept", JSON, nullable=False),
+)
+
+# The originals of erased documents. Once swept, one is in the store only if another record has it.
+erased_originals = Table(
+    "erased_originals",
+    tables,
+    Column("sha256", Name, primary_key=True),
+    Column("is_swept", Boolean, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 audits = Table(

@@ -4,7 +4,7 @@ import fcntl
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -92,6 +92,21 @@ class SqliteCatalog(Catalog):
                 "Check that its disk has room, and run the command again."
             ) from error
 
+    def backups_holding(self, record_ids: Sequence[str]) -> list[str]:
+        copies = sorted(self._file.parent.glob("catalog.*.sqlite"))
+        return [str(copy) for copy in copies if _may_hold(copy, record_ids)]
+
+    def scrub(self) -> bool:
+        with self.write() as db:
+            # FTS5 only marks words as deleted, until its segments are merged.
+            indexes = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5(%'"
+            for name in db.exec_driver_sql(indexes).scalars().all():
+                db.exec_driver_sql(f'INSERT INTO "{name}" ("{name}") VALUES (?)', ("optimize",))
+        with self._connection() as db, self._exclusively():
+            db.exec_driver_sql("VACUUM")
+            is_busy = db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
+        return not is_busy
+
     def structural_faults(self, db: Db) -> list[str]:
         try:
             said = [each for each in db.exec_driver_sql("PRAGMA integrity_check").scalars() if each != "ok"]
@@ -161,6 +176,15 @@ def connect_to_read(file: Path) -> sqlite3.Connection:
     return sqlite3.connect(
         f"{file.as_uri()}?{manner}", uri=True, timeout=60, isolation_level=None, check_same_thread=False
     )
+
+
+def _may_hold(copy: Path, record_ids: Sequence[str]) -> bool:
+    try:
+        with closing(connect_to_read(copy)) as old:
+            found = (old.execute("SELECT 1 FROM documents WHERE id = ?", (each,)) for each in record_ids)
+            return any(rows.fetchone() for rows in found)
+    except sqlite3.Error:
+        return True
 
 
 def is_corruption(error: DatabaseError) -> bool:

@@ -24,7 +24,7 @@ from harvester.archive.db.catalog import AnyRow, Db, batches, catalog_of
 from harvester.archive.db.schema import documents, ledger, pages, tasks, versions
 from harvester.archive.ledger import transitions
 from harvester.archive.records.filters import Filters
-from harvester.items import Entry, Outcome, Rulings
+from harvester.items import Action, Entry, Outcome, Rulings
 
 # A run that never ends tries a document again after this long, times the square of its failed attempts.
 RETRY_SECONDS = 900
@@ -44,7 +44,7 @@ class Backlog:
 
 
 def adopt(db: Db, run_pk: int, backlog: Backlog, *, rested: bool = False) -> None:
-    """With `rested`, pass over entries whose last attempt was too recent."""
+    """With `rested`, pass over entries whose last attempt was too recent, unless a person waits."""
     lane = case((ledger.c.need == "reread", ""), else_=ledger.c.host)
     chosen = select(ledger.c.pk, lane, ledger.c.need).where(ledger.c.need.is_not(None))
     if backlog.scope:
@@ -57,10 +57,9 @@ def adopt(db: Db, run_pk: int, backlog: Backlog, *, rested: bool = False) -> Non
         chosen = chosen.where(ledger.c.need == "reread")
     if rested:
         rest = RETRY_SECONDS * case((ledger.c.attempts > 1, ledger.c.attempts * ledger.c.attempts), else_=1)
-        chosen = chosen.where(
-            or_(ledger.c.tried_at.is_(None), ledger.c.tried_at + rest < catalog_of(db).now(db))
-        )
-    _add_tasks(db, run_pk, chosen)
+        has_rested = ledger.c.tried_at + rest < catalog_of(db).now(db)
+        chosen = chosen.where(or_(ledger.c.is_urgent, ledger.c.tried_at.is_(None), has_rested))
+    _add_tasks(db, run_pk, chosen, may_download=not backlog.offline)
 
 
 def enlist_stored(
@@ -82,10 +81,10 @@ def enlist_stored(
     )
 
 
-def _add_tasks(db: Db, run_pk: int, chosen: Select[Any, Any, Any]) -> None:
+def _add_tasks(db: Db, run_pk: int, chosen: Select[Any, Any, Any], *, may_download: bool = False) -> None:
     on_list = select(tasks).where(tasks.c.entry_pk == ledger.c.pk, tasks.c.run_pk == run_pk).exists()
-    rows = chosen.add_columns(literal(run_pk)).where(~on_list)
-    db.execute(insert(tasks).from_select(["entry_pk", "lane", "action", "run_pk"], rows))
+    rows = chosen.add_columns(literal(run_pk), literal(may_download)).where(~on_list)
+    db.execute(insert(tasks).from_select(["entry_pk", "lane", "action", "run_pk", "may_download"], rows))
 
 
 _OPEN = (tasks.c.run_pk == bindparam("run"), tasks.c.outcome.is_(None))
@@ -170,6 +169,15 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
 def close_tasks(db: Db, run_pk: int, entry: Entry, outcome: Outcome) -> None:
     shared = entry.action if entry.action != "reread" and outcome != "pending" else None
     db.execute(_CLOSE, {"entry": entry.pk, "run": run_pk, "done": shared, "outcome": outcome})
+
+
+def continue_task(db: Db, run_pk: int, entry: Entry, action: Action) -> bool:
+    """Keep the run's task open for the row's next need, if the run does such work."""
+    task = update(tasks).where(tasks.c.entry_pk == entry.pk, tasks.c.run_pk == run_pk)
+    if action != "reread":
+        host = select(ledger.c.host).where(ledger.c.pk == entry.pk).scalar_subquery()
+        task = task.where(tasks.c.may_download).values(lane=host)
+    return bool(db.execute(task.values(action=action)).rowcount)
 
 
 def in_progress(db: Db, entry_pks: list[int]) -> tuple[set[int], set[int]]:

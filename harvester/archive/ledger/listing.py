@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, tasks
 from harvester.archive.ledger import transitions
+from harvester.archive.ledger.needs import Needs
 from harvester.archive.records import contents, facets
 from harvester.items import Action, ListedDocument
 from harvester.values import is_web_address
 
 # What a ledger row has from the listing. When one changes, a given-up document gets new attempts.
 _DIRECTIONS = ("url", "expected_type", "details")
+# In `details`: what the listing last said of the content.
+_STAMP = "content_stamp"
 _UPDATE = update(ledger).where(ledger.c.pk == bindparam("entry"))
 
 
@@ -38,6 +41,7 @@ def enter(db: Db, lister: Lister, listing: Sequence[ListedDocument], *, public_o
     """Each listed document must name its source."""
     if not listing:
         return
+    listing = _without_withdrawn(db, lister, listing)
     document_pks = _enter_documents(db, lister, listing)
     rows = {}
     for listed in listing:
@@ -65,6 +69,20 @@ def due_entry(db: Db, listed: ListedDocument, run_pk: int) -> int | None:
     rows = select(ledger.c.pk).select_from(tasks.join(ledger).join(documents))
     pk: int | None = db.scalar(rows.where(*its_row, *is_due))
     return pk
+
+
+def _without_withdrawn(db: Db, lister: Lister, listing: Sequence[ListedDocument]) -> list[ListedDocument]:
+    """A withdrawn document counts as skipped. Nothing that a listing says of it is kept."""
+    named = documents.c.id.in_({record_id(each) for each in listing})
+    found = select(documents.c.id, func.min(ledger.c.pk)).join(ledger).group_by(documents.c.id)
+    withdrawn = dict(db.execute(found.where(named, documents.c.status == "withdrawn")).all())
+    if withdrawn:
+        db.execute(
+            delete(tasks).where(tasks.c.run_pk == lister.run_pk, tasks.c.entry_pk.in_(withdrawn.values()))
+        )
+        skipped = [_task(lister, pk, "", None) | {"outcome": "skipped"} for pk in withdrawn.values()]
+        db.execute(insert(tasks), skipped)
+    return [each for each in listing if record_id(each) not in withdrawn]
 
 
 def _enter_documents(db: Db, lister: Lister, listing: Sequence[ListedDocument]) -> dict[str, int]:
@@ -117,7 +135,7 @@ def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_onl
         "url": listed.url,
         "name": listed.name,
         "expected_type": listed.expected_type,
-        "details": listed.details,
+        "details": listed.details | ({_STAMP: listed.stamp} if listed.stamp else {}),
         "request": listed.request,
         "public_only": public_only,
     }
@@ -125,20 +143,23 @@ def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_onl
 
 def _list_again(db: Db, lister: Lister, old: AnyRow, row: Mapping[str, Any]) -> dict[str, Any]:
     is_changed = old.trouble != "rejected" and any(getattr(old, name) != row[name] for name in _DIRECTIONS)
-    action: Action | None = old.need
-    if action is None and old.held_pk is None and (is_changed or not old.given_up):
-        action = "fetch"
-    elif action is None and old.held_pk is not None and lister.refresh:
-        action = "refresh"
-    need = old.need
+    is_edited = row["details"].get(_STAMP) not in (None, old.details.get(_STAMP))
+    needs = Needs.of(old._mapping)
+    wanted: Action | None = None
+    if old.held_pk is None and old.need is None and (is_changed or not old.given_up):
+        wanted = "fetch"
+    elif old.held_pk is not None and (is_edited or (lister.refresh and old.need is None)):
+        wanted = "refresh"
+    download = needs.download
     is_dealt_with = old.run_pk is not None
-    # Only a refresh that is queued for workers outlives the run that asked for it.
-    if need is None and not is_dealt_with and (action == "fetch" or lister.list_only):
-        need = action
-    if is_changed or need != old.need:
+    # A refresh that was merely asked for outlives its run only if it is queued for workers.
+    if is_edited or (not is_dealt_with and (wanted == "fetch" or lister.list_only)):
+        download = download or wanted
+    if is_changed or download != needs.download:
         move = transitions.LIST_CHANGED if is_changed else transitions.LIST_AGAIN
-        transitions.make(db, move, old.pk, need=need)
-    listed = dict(row, need=old.need, scope=lister.scope if need else old.scope)
+        transitions.make(db, move, old.pk, download=download)
+    action = old.need or wanted
+    listed = dict(row, need=old.need, scope=lister.scope if old.need or download else old.scope)
     if changes := {name: value for name, value in listed.items() if value != getattr(old, name)}:
         db.execute(_UPDATE, {"entry": old.pk, **changes})
     task = _task(lister, old.pk, "" if action == "reread" else row["host"], action)
@@ -149,4 +170,5 @@ def _list_again(db: Db, lister: Lister, old: AnyRow, row: Mapping[str, Any]) -> 
 
 
 def _task(lister: Lister, entry_pk: int, lane: str, action: str | None) -> dict[str, Any]:
-    return {"run_pk": lister.run_pk, "entry_pk": entry_pk, "lane": lane, "action": action, "outcome": None}
+    task = {"run_pk": lister.run_pk, "entry_pk": entry_pk, "lane": lane, "action": action}
+    return task | {"outcome": None, "may_download": True}

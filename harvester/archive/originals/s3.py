@@ -56,6 +56,18 @@ class S3Store:
     def has(self, sha256: str) -> bool:
         return self._size(sha256) is not None
 
+    def delete(self, sha256: str) -> None:
+        key = self._object(sha256)["Key"]
+        with self._explained():
+            deleted = self._client.delete_object(**self._object(sha256))
+            # A bucket that keeps versions has only hidden it.
+            if deleted.get("DeleteMarker"):
+                listing = self._client.get_paginator("list_object_versions")
+                for page in listing.paginate(Bucket=self._bucket, Prefix=key):
+                    for each in (*page.get("Versions", []), *page.get("DeleteMarkers", [])):
+                        if each["Key"] == key:
+                            self._client.delete_object(**self._object(sha256), VersionId=each["VersionId"])
+
     def open(self, sha256: str) -> BinaryIO:
         size = self._size(sha256)
         if size is None:

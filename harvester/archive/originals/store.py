@@ -19,6 +19,9 @@ class Store(Protocol):
 
     def has(self, sha256: str) -> bool: ...
 
+    def delete(self, sha256: str) -> None:
+        """Remove every copy of it. One that is missing is no error."""
+
     def open(self, sha256: str) -> BinaryIO:
         """Raises FileNotFoundError for an original that is missing, or UnreadableOriginalError."""
 
@@ -48,6 +51,13 @@ class FolderStore:
 
     def has(self, sha256: str) -> bool:
         return self._path(sha256).is_file()
+
+    def delete(self, sha256: str) -> None:
+        target = self._path(sha256)
+        if target.parent.is_dir():
+            for file in (target, *target.parent.glob(f".{sha256}.*.part")):
+                file.unlink(missing_ok=True)
+            _flush(target.parent)
 
     def open(self, sha256: str) -> BinaryIO:
         return self._path(sha256).open("rb")

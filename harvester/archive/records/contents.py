@@ -69,6 +69,11 @@ def show_trouble(db: Db, pk: int, status: str, reason: str | None) -> None:
     db.execute(_UPDATE, {"root": pk, "status": status, "reason": reason})
 
 
+def shown_version(db: Db, root_pk: int) -> int | None:
+    version_pk: int | None = db.execute(_ROOT, {"root": root_pk}).one().version_pk
+    return version_pk
+
+
 def withdraw_text(db: Db, root_pk: int) -> None:
     """Take the record's pages and members out of the collection, and its number. Its bytes stay."""
     _clear(db, root_pk)

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from harvester.archive.db.catalog import Db
-from harvester.archive.db.schema import facets
+from harvester.archive.db.schema import facets, removals
 
 # The key of tags. No metadata can have it.
 TAG = ""
@@ -65,6 +65,7 @@ def index(db: Db, rows: Iterable[Mapping[str, Any]]) -> None:
 def common_values(db: Db, key: str, limit: int = 200) -> list[str]:
     """The values that a key has, folded, most frequent first."""
     values = select(facets.c.value).where(facets.c.key == fold(key)).group_by(facets.c.value)
+    values = values.where(facets.c.document_pk.not_in(select(removals.c.document_pk)))
     return list(db.scalars(values.order_by(func.count().desc(), facets.c.value).limit(limit)))
 
 

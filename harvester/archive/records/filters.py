@@ -14,6 +14,7 @@ from harvester.archive.records.facets import TAG, fold
 from harvester.config import refuse_unknown
 from harvester.errors import UsageError
 
+STATUSES = ("pending", "stored", "quarantined", "failed", "skipped", "withdrawn")
 SUBJECT_FILTERS = {each.name: each for module in subject_modules("store.filters") for each in module.FILTERS}
 
 
@@ -88,6 +89,8 @@ class Filters:
         column = documents.c
         chosen = {column.source: self.source, column.status: self.status, column.language: self.language}
         clauses: list[ColumnElement[bool]] = [each.in_(wanted) for each, wanted in chosen.items() if wanted]
+        if not self.status:
+            clauses.append(column.status != "withdrawn")
         if self.mime:
             clauses.append(or_(*map(_has_mime, self.mime)))
         if self.added_since:
@@ -193,7 +196,7 @@ def _pairs(value: Any) -> tuple[tuple[str, str], ...]:
 HELP = {
     "source": "Only documents of these sources.",
     "tag": "Only documents with one of these tags.",
-    "status": "Only records that are `pending`, `stored`, `quarantined`, `failed` or `skipped`.",
+    "status": "Only records that are `pending`, `stored`, `quarantined`, `failed`, `skipped` or `withdrawn`.",
     "mime": "Only these types, such as `pdf`, `text/html` or `image/*`.",
     "language": "Only these languages, such as `en`.",
     "since": "Only documents and cases dated in this year, month or day, or later.",
@@ -207,7 +210,7 @@ HELP = {
 PARSERS: dict[str, Callable[[Any], Any]] = {
     "source": _each(str.lower),
     "tag": _each(str),
-    "status": _each(values.choice("pending", "stored", "quarantined", "failed", "skipped")),
+    "status": _each(values.choice(*STATUSES)),
     "mime": _each(_mime),
     "language": _each(str.lower),
     "since": values.period,

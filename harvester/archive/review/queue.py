@@ -1,23 +1,22 @@
 """What awaits a person, and what a person can do about it. Nothing here runs a stage: it queues the entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Subquery, false, func, literal, select, union_all
 
-from harvester.archive import decisions, derivations
+from harvester.archive import decisions
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, versions
-from harvester.archive.decisions import Decision
 from harvester.archive.ledger import transitions
-from harvester.archive.recording import REJECTED, withdraw
+from harvester.archive.recording import REJECTED
 from harvester.archive.records import contents
 from harvester.archive.records.filters import Filters
 from harvester.errors import UsageError
 
 TROUBLES = ("quarantined", "failed")
 # The parts of a ledger row that a decision may change, and that undoing it restores.
-_LEDGER_STATE = ("need", "attempts", "given_up", "trouble", "reason", "reread_pk")
+_LEDGER_STATE = ("need", "later_need", "reread_pk", "attempts", "given_up", "trouble", "reason")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +51,7 @@ class Group:
 class Selection:
     filters: Filters = field(default_factory=Filters)
     ids: tuple[str, ...] = ()
+    entry_pks: tuple[int, ...] = ()
     # Words that the reason contains.
     reason: str | None = None
     host: str | None = None
@@ -62,6 +62,12 @@ def matters(db: Db, selection: Selection, limit: int | None = None, offset: int 
     return (
         Matter(*row) for row in db.execute(select(found).order_by(found.c.id).limit(limit).offset(offset))
     )
+
+
+def matters_of(db: Db, group: Group, limit: int) -> list[Matter]:
+    found = _matters(Selection(filters=Filters(status=(group.status,)), host=group.host))
+    its = select(found).where(found.c.reason == group.reason).order_by(found.c.id)
+    return [Matter(*row) for row in db.execute(its.limit(limit))]
 
 
 def groups(db: Db, selection: Selection) -> list[Group]:
@@ -102,6 +108,8 @@ def _matters(selection: Selection) -> Subquery:
     found = select(both)
     if selection.ids:
         found = found.where(both.c.id.in_(selection.ids))
+    if selection.entry_pks:
+        found = found.where(both.c.pk.in_(selection.entry_pks))
     if selection.reason:
         found = found.where(both.c.reason.icontains(selection.reason, autoescape=True))
     if selection.host is not None:
@@ -113,86 +121,39 @@ def release(db: Db, matter: Matter) -> int:
     """Accept quarantined bytes as what their content says. Each of these gives its decision's number."""
     if matter.status != "quarantined" or matter.sha256 is None:
         raise UsageError(f"{matter.id} is not in quarantine, so it cannot be released. Retry or reject it.")
-    entry = _entry(db, matter.entry_pk)
+    entry = entry_row(db, matter.entry_pk)
     if matter.is_member:
         transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
     else:
-        transitions.make(db, transitions.RELEASE, entry.pk, reread_pk=entry.troubled_pk)
+        transitions.make(db, transitions.RELEASE, entry.pk, version_pk=entry.troubled_pk)
     return _decide(db, "release", matter, entry, ("pending", None))
 
 
 def reject(db: Db, matter: Matter) -> int:
     """Keep it out of the collection, and fetch it no more. Any bytes stay in the store."""
-    entry = _entry(db, matter.entry_pk)
+    entry = entry_row(db, matter.entry_pk)
     if matter.is_member:
         transitions.make(db, transitions.OVERRULE, entry.pk)
     else:
-        # A good version that is to be read again still is.
-        transitions.make(db, transitions.REJECT, entry.pk, need="reread" if entry.need == "reread" else None)
+        transitions.make(db, transitions.REJECT, entry.pk)
     return _decide(db, "reject", matter, entry, ("skipped", REJECTED))
 
 
 def retry(db: Db, matter: Matter) -> int:
     """Give it a fresh set of attempts."""
-    entry = _entry(db, matter.entry_pk)
+    entry = entry_row(db, matter.entry_pk)
     if matter.is_member:
         transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
     else:
         transitions.make(
-            db, transitions.RETRY, entry.pk, need="fetch" if entry.held_pk is None else "refresh"
+            db, transitions.RETRY, entry.pk, download="fetch" if entry.held_pk is None else "refresh"
         )
     return _decide(db, "retry", matter, entry, ("pending", None))
 
 
-def request_ocr(db: Db, record_id: str, numbers: Iterable[int]) -> list[int]:
-    record = _record(db, record_id)
-    mime = (record.mime or "") if record else ""
-    if record is None or record.status != "stored" or not mime.startswith(("application/pdf", "image/")):
-        raise UsageError(f"{record_id} is not a stored PDF or image, so it has no pages for OCR.")
-    made = []
-    for number in numbers:
-        if not 1 <= number <= record.page_count:
-            raise UsageError(f"{record_id} has pages 1 to {record.page_count}, and no page {number}.")
-        value = {"sha256": record.sha256, "page": number, "entry": record.entry_pk}
-        made.append(decisions.add(db, "ocr", record_id, value, _root_id(db, record.entry_pk)))
-    transitions.make(db, transitions.REQUEST_REREAD, record.entry_pk)
-    return made
-
-
-def undo(db: Db, decision_pk: int) -> Decision:
-    decision = decisions.mark_undone(db, decision_pk)
-    if decision.kind == "ocr":
-        transitions.make(db, transitions.REQUEST_REREAD, decision.value["entry"])
-    elif decision.kind in ("release", "reject", "retry"):
-        _take_back(db, decision)
-    for derivation in derivations.registry():
-        if decision.kind in derivation.decision_kinds:
-            derivation.undo(db, decision.subject)
-    return decision
-
-
-def _take_back(db: Db, decision: Decision) -> None:
-    value = decision.value
-    entry = _entry(db, value["entry"])
-    record = _record(db, decision.subject)
-    if decision.kind == "reject" or entry.tried_at == value["tried_at"]:
-        # No run has acted on it, so all can be as it was.
-        earlier = value["ledger"] if decision.subject == decision.root else {}
-        transitions.make(db, transitions.UNDO, entry.pk, **earlier)
-        if record and (record.version is None or record.root_pk is not None):
-            contents.show_trouble(db, record.pk, *value["shown"])
-    elif decision.kind == "retry":
-        raise UsageError(f"{decision.subject} has been tried again already, which cannot be undone.")
-    elif decision.subject != decision.root:
-        transitions.make(db, transitions.REQUEST_REREAD, entry.pk)
-    elif record and record.sha256 == value["sha256"]:
-        withdraw(db, entry.pk, value["ledger"]["reason"])
-        transitions.make(db, transitions.OVERRULE, entry.pk)
-
-
 def _decide(db: Db, kind: str, matter: Matter, entry: AnyRow, shown: tuple[str, str | None]) -> int:
     """Show the decision on the record, and log it with the ledger row as it was before."""
-    record = _record(db, matter.id)
+    record = record_row(db, matter.id)
     assert record is not None
     # A good version stays on show, whatever becomes of a troubled refresh.
     if record.version is None or matter.is_member:
@@ -202,19 +163,19 @@ def _decide(db: Db, kind: str, matter: Matter, entry: AnyRow, shown: tuple[str, 
         "shown": [record.status, record.reason],
         "ledger": {name: getattr(entry, name) for name in _LEDGER_STATE},
     }
-    return decisions.add(db, kind, matter.id, value, _root_id(db, entry.pk))
+    return decisions.add(db, kind, matter.id, value, root_id(db, entry.pk))
 
 
-def _entry(db: Db, entry_pk: int) -> AnyRow:
+def entry_row(db: Db, entry_pk: int) -> AnyRow:
     return db.execute(select(ledger).where(ledger.c.pk == entry_pk)).one()
 
 
-def _record(db: Db, record_id: str) -> AnyRow | None:
+def record_row(db: Db, record_id: str) -> AnyRow | None:
     found = select(documents, versions.c.entry_pk).outerjoin(
         versions, versions.c.pk == documents.c.version_pk
     )
     return db.execute(found.where(documents.c.id == record_id)).first()
 
 
-def _root_id(db: Db, entry_pk: int) -> str:
+def root_id(db: Db, entry_pk: int) -> str:
     return str(db.scalar(select(documents.c.id).join(ledger).where(ledger.c.pk == entry_pk)))

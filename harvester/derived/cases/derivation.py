@@ -60,6 +60,9 @@ class Cases(Derivation):
     def reindex(self, db: Db) -> None:
         indexing.rebuild(db)
 
+    def erase(self, db: Db, document_pk: int) -> None:
+        splits.forget_corrections(db, document_pk)
+
     def flags(self, db: Db, filters: Filters) -> list[Flag]:
         unsplit = [Flag(record_id, "unsplit", why) for record_id, why in splits.problems(db, filters)]
         flagged = (held.case for held in lookup.flagged(db, filters))

@@ -7,6 +7,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from harvester.archive.records import browsing, hits, retrieval
+from harvester.archive.removal.withdrawing import removal_of
 from harvester.derived.cases.store import lookup
 from harvester.records import Record
 from harvester.web import marking
@@ -74,6 +75,8 @@ def provenance(record_id: str) -> str:
 
 def find(record_id: str) -> Record:
     record, shown = retrieval.record(snapshot(), record_id), on_show().status
+    if not shown and (record is None or record.status == "withdrawn") and removal_of(snapshot(), record_id):
+        abort(redirect(url_for("removal.remove", record_id=record_id.partition("!/")[0])))
     if record is None or (shown and record.status not in shown):
         abort(404, "The collection has no such document. Search for its title, or for words in it.")
     return record

@@ -15,6 +15,7 @@ from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
 from harvester.web.parameters import number
 from harvester.web.views.cases import find
+from harvester.web.wording import decision_name
 
 blueprint = Blueprint("proofreading", __name__)
 
@@ -44,7 +45,14 @@ def correct(case_id: str) -> ResponseReturnValue:
 @blueprint.post("/cases/<case_id>/remove")
 def remove(case_id: str) -> ResponseReturnValue:
     with changing() as db:
-        made = lookup.remove(db, case_id)
+        unseen = decisions.since(db, number("seen", decisions.last_number(db)), case_id)
+        if unseen and unseen[-1].value["action"] != "remove":
+            text = (
+                f"This case has been corrected meanwhile, so it was not removed: {decision_name(unseen[-1])}."
+            )
+            return go_on(Notice(text, tone="warn"), url_for(".correct", case_id=case_id))
+        # The first click of two, or a colleague, may have removed it already.
+        made = unseen[-1].pk if unseen else lookup.remove(db, case_id)
     return go_on(
         Notice(f"Removed the case {case_id}. Its pages stay.", undo_of([made])), url_for("review.overview")
     )

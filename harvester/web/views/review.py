@@ -1,25 +1,26 @@
 """The queue of all that awaits a person, and the log of what was decided."""
 
+import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from harvester import values
 from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import Db
+from harvester.archive.decisions import Decision
 from harvester.archive.records.filters import Filters
-from harvester.archive.review import backlog, queue
+from harvester.archive.review import backlog, ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
 from harvester.derived.cases.store import lookup, splits
 from harvester.plural import counted
 from harvester.web.console import changing, console, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
-from harvester.web.parameters import batch, number
-from harvester.web.wording import file_name
+from harvester.web.parameters import Batch, batch, number
+from harvester.web.wording import decision_name, file_name, moment
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
 
@@ -40,13 +41,19 @@ _PARTS: dict[str, Callable[[int, int], list[Any]]] = {
     "flags": lambda limit, offset: _other_flags()[offset : offset + limit],
     "quarantined": lambda *part: list(queue.matters(snapshot(), _selection("quarantined"), *part)),
     "failed": lambda *part: list(queue.matters(snapshot(), _selection("failed"), *part)),
+    "ocr": lambda *part: ocr_requests.latest(snapshot(), *part),
     "pages": lambda *part: backlog.weak_pages(snapshot(), *part),
 }
 
 
-def common_failures(db: Db) -> list[queue.Group]:
-    groups = queue.groups(db, Selection(filters=Filters(status=("failed",))))
-    return [group for group in groups[:_GROUPS] if group.count > 1]
+def common_failures(db: Db) -> list[tuple[queue.Group, str]]:
+    """Each with the marks of the failures that its buttons are for, so that later ones are left alone."""
+    found = []
+    for group in queue.groups(db, _selection("failed"))[:_GROUPS]:
+        if group.count > 1:
+            its = queue.matters_of(db, group, _MOST_AT_ONCE)
+            found.append((group, " ".join(_mark(each.entry_pk, each.id) for each in its)))
+    return found
 
 
 TALLIES = (backlog.measure, backlog.count_weak_pages, backlog.awaiting_worker, common_failures)
@@ -57,12 +64,26 @@ def awaiting() -> backlog.Backlog:
     return console().tallies(backlog.measure)
 
 
+@blueprint.app_template_global()
+def last_decision() -> int:
+    """A form sends it as `seen`, which tells what its sender cannot have known of."""
+    return decisions.last_number(snapshot())
+
+
+@blueprint.app_template_global()
+def ocr_request(record_id: str, page: int) -> ocr_requests.Request | None:
+    return ocr_requests.of_page(snapshot(), record_id, page)
+
+
 @blueprint.get("")
 @blueprint.get(f"/<any({', '.join(_PARTS)}):part>")
 def overview(part: str | None = None) -> str:
     shown = {
         name: batch(_PARTS[name], _SCREENFUL if part else _FIRST_FEW) for name in ([part] if part else _PARTS)
     }
+    if part == "pages":
+        # A page that leaves this list is seen to arrive in that one.
+        shown = {"ocr": Batch(_PARTS["ocr"](_FIRST_FEW, 0), 0, None, None), **shown}
     return render_template(
         "review.html",
         part=part,
@@ -85,10 +106,8 @@ def decide(verdict: str) -> ResponseReturnValue:
     with changing() as db:
         matters = _matters_meant(db)
         made = [act(db, matter) for matter in matters]
-    if not made:
-        return go_on(
-            Notice("That has been settled or has changed meanwhile, so nothing was done.", tone="warn")
-        )
+        if not made:
+            return go_on(_notice_of_settled(db, verdict))
     what = file_name(matters[0]) if len(made) == 1 else counted(len(made), "document")
     return go_on(Notice(f"{done} {what}.", undo_of(made)))
 
@@ -96,14 +115,15 @@ def decide(verdict: str) -> ResponseReturnValue:
 @blueprint.post("/keep-whole")
 def keep_whole() -> ResponseReturnValue:
     with changing() as db:
-        made = splits.keep_whole(db, _named_record())
+        earlier = (each.pk for each in _unseen(db, _named_record()) if each.kind == "keep-whole")
+        made = next(earlier, None) or splits.keep_whole(db, _named_record())
     return go_on(Notice(f"Kept {_named_record()} whole, without cases.", undo_of([made])))
 
 
 @blueprint.post("/ocr")
 def ocr() -> ResponseReturnValue:
     with changing() as db:
-        made = queue.request_ocr(db, _named_record(), [number("number", 0)])
+        made = ocr_requests.add(db, _named_record(), [number("number", 0)])
     return go_on(
         Notice("Asked for OCR of the page. `harvester crawl worker` carries this out.", undo_of(made))
     )
@@ -115,10 +135,29 @@ def undo() -> ResponseReturnValue:
         numbers = values.numbers(request.form["numbers"])
     except ValueError as error:
         abort(400, f"The decisions' numbers make no sense: {error}.")
+    obstacles = []
     with changing() as db:
         for each in reversed(numbers):
-            queue.undo(db, each)
-    return go_on(Notice(f"Undid {counted(len(numbers), 'decision')}."))
+            try:
+                _undo(db, decisions.get(db, each), seen=number("seen", numbers[-1]))
+            except undoing.OvertakenError as error:
+                obstacles.append(str(error))
+    undid = f"Undid {counted(len(numbers) - len(obstacles), 'decision')}"
+    if not obstacles:
+        return go_on(Notice(f"{undid}."))
+    text = obstacles.pop() if len(numbers) == 1 else f"{undid} of {len(numbers):,}."
+    return go_on(Notice(text, tone="warn", details=obstacles[:_FIRST_FEW]), url_for(".log"))
+
+
+def _undo(db: Db, decision: Decision, seen: int) -> None:
+    """Not behind the back of a colleague who has decided more about the same thing."""
+    later = decisions.since(db, seen, decision.subject)
+    if later and not decision.undone_at and decision.kind != "ocr":
+        raise undoing.OvertakenError(
+            f"Nothing was undone, as there is a newer decision about {decision.subject}: "
+            f"{_told(later[-1])}. Look at it, and undo what you still want to."
+        )
+    undoing.undo(db, decision.pk)
 
 
 def _frame() -> dict[str, int]:
@@ -147,5 +186,45 @@ def _matters_meant(db: Db) -> list[Matter]:
         seen = (number("entry", 0), form.get("sha256"))
         found = queue.matters(db, Selection(ids=(_named_record(),)))
         return [matter for matter in found if (matter.entry_pk, matter.sha256) == seen]
-    group = replace(_selection("failed"), reason=form["reason"], host=form["host"])
-    return [matter for matter in queue.matters(db, group, _MOST_AT_ONCE) if matter.reason == group.reason]
+    marks = set(form["shown"].split())
+    entry_pks = tuple(int(pk) for pk, _, _ in (mark.partition(":") for mark in marks) if _is_key(pk))
+    found = queue.matters(db, Selection(entry_pks=entry_pks[:_MOST_AT_ONCE] or (0,)))
+    return [
+        each for each in found if _mark(each.entry_pk, each.id) in marks and each.reason == form["reason"]
+    ]
+
+
+def _is_key(text: str) -> bool:
+    return text.isdecimal() and len(text) < 18
+
+
+def _mark(entry_pk: int, record_id: str) -> str:
+    """Names a matter in a few characters. Members share their container's entry."""
+    return f"{entry_pk}:{zlib.crc32(record_id.encode()):x}"
+
+
+def _unseen(db: Db, subject: str | None = None) -> list[Decision]:
+    return decisions.since(db, number("seen", 0), subject)
+
+
+def _notice_of_settled(db: Db, verdict: str) -> Notice:
+    """The form's matters are gone from the queue: by the first click of two, or by a colleague."""
+    form = request.form
+    if "id" in form:
+        made = _unseen(db, _named_record())
+    else:
+        marks = set(form["shown"].split())
+        made = [each for each in _unseen(db) if _mark(each.value.get("entry", 0), each.subject) in marks]
+    if same := [each.pk for each in made if each.kind == verdict]:
+        what = form.get("name") or counted(len(same), "document")
+        when = f"This was done once, on {moment(made[-1].made_at)}."
+        return Notice(f"{_VERDICTS[verdict][1]} {what}.", undo_of(same), details=[when])
+    if made:
+        text = f"That has been settled meanwhile, so nothing was done: {_told(made[-1])}."
+        return Notice(text, tone="warn", details=["It can be undone under Decisions."])
+    text = "A crawl has changed that meanwhile, so nothing was done. This page shows how things stand now."
+    return Notice(text, tone="warn")
+
+
+def _told(decision: Decision) -> str:
+    return f"“{decision_name(decision)}”, number {decision.pk}"

@@ -1,6 +1,6 @@
 """The catalog on a PostgreSQL server. Advisory locks do what file locks do for SQLite."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -43,6 +43,10 @@ _TAKE_TURN = text(
 _HOLD_RUN = text(f"SELECT pg_advisory_lock({_LOCK.format(':run')})")
 _RELEASE_RUN = text(f"SELECT pg_advisory_unlock({_LOCK.format(':run')})")
 _RUN_IS_GONE = text(f"SELECT pg_try_advisory_xact_lock_shared({_LOCK.format(':run')})")
+_BACKUPS = text(
+    "SELECT schemaname FROM pg_tables WHERE tablename = 'documents' "
+    "AND starts_with(schemaname, current_schema() || '_format_') ORDER BY 1"
+)
 _NOW = text("SELECT date_part('epoch', clock_timestamp())")
 
 
@@ -97,6 +101,36 @@ class PostgresCatalog(Catalog):
             for name in map(quote, inspect(db).get_table_names()):
                 db.exec_driver_sql(f"CREATE TABLE {copy}.{name} AS TABLE {name}")
             db.commit()
+
+    def backups_holding(self, record_ids: Sequence[str]) -> list[str]:
+        quote = self.engine.dialect.identifier_preparer.quote_identifier
+        with self.read() as db:
+            return [
+                f"the schema {copy} of {self.place}"
+                for copy in db.scalars(_BACKUPS).all()
+                if db.scalar(
+                    text(f"SELECT count(*) FROM {quote(copy)}.documents WHERE id = ANY(:ids)"),
+                    {"ids": list(record_ids)},
+                )
+            ]
+
+    def scrub(self) -> bool:
+        quote = self.engine.dialect.identifier_preparer.quote_identifier
+        with self._connection() as db:
+            db.execution_options(isolation_level="AUTOCOMMIT")
+            # Readers queue behind a rewrite that waits for an older reader, so it must not wait long.
+            db.exec_driver_sql("SET lock_timeout = '60s'")
+            try:
+                # ANALYZE replaces the sample values in the planner's statistics.
+                tables = ", ".join(map(quote, inspect(db).get_table_names()))
+                db.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {tables}")
+            except DBAPIError as error:
+                if not isinstance(error.orig, psycopg.errors.LockNotAvailable):
+                    raise
+                return False
+            finally:
+                db.exec_driver_sql("RESET lock_timeout")
+        return True
 
     def close(self) -> None:
         self.engine.dispose()

@@ -19,6 +19,7 @@ from harvester.errors import UsageError
 
 DECISION_KIND = "case"
 _KEPT_WHOLE = "keep-whole"
+_BLANK_CORRECTION = {"action": "change", "values": {}}
 
 _ADD_CASES = insert(cases).returning(cases.c.pk, cases.c.id)
 
@@ -50,6 +51,16 @@ def withdraw(db: Db, document_pk: int) -> None:
     """Call it when a document is no longer stored. What it superseded comes back."""
     if volume := db.scalar(select(case_prints.c.volume).where(case_prints.c.document_pk == document_pk)):
         refresh(db, volume)
+
+
+def forget_corrections(db: Db, document_pk: int) -> None:
+    """Corrections quote their volume, so they are erased with its last print."""
+    volume = db.scalar(select(case_prints.c.volume).where(case_prints.c.document_pk == document_pk))
+    others = select(case_prints).where(
+        case_prints.c.volume == volume, case_prints.c.document_pk != document_pk
+    )
+    if volume and not db.scalar(select(others.exists())):
+        decisions.blank(db, [each.serial for each in _corrections(db, volume)], _BLANK_CORRECTION)
 
 
 def volumes(db: Db, filters: Filters) -> list[int]:

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from extractors.feeds.walls import WALL_HEADLINES, Suspect
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import ledger, tasks, versions
-from harvester.archive.recording import withdraw
+from harvester.archive.recording import quarantine
 from harvester.sources.feeds.store.tables import feed_suspects
 
 REASON = "The same text stands behind several headlines, so it seems to be a consent, login or pay wall."
@@ -32,7 +32,7 @@ def note(db: Db, document_pk: int, sha256: str, suspect: Suspect | None) -> bool
         .where(alike, versions.c.sha256 == feed_suspects.c.sha256, ledger.c.claimed_by.is_(None))
     )
     for entry_pk in db.scalars(held).all():
-        withdraw(db, entry_pk, REASON)
+        quarantine(db, entry_pk, REASON)
         counted = (tasks.c.entry_pk == entry_pk, tasks.c.outcome.is_not(None))
         db.execute(update(tasks).where(*counted).values(outcome="quarantined"))
     return True

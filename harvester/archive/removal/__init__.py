@@ -1,0 +1,1 @@
+"""Takes documents out of the collection: for now, or for good."""
