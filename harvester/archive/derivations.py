@@ -62,7 +62,7 @@ class Derivation:
         """Replace the document's rows, in the transaction in which it becomes current."""
 
     def withdraw(self, db: Db, document_pk: int) -> None:
-        """The document is no longer stored; or it is again, as a withdrawal was undone, and awaits `write`."""
+        """The document is no longer stored. It is also called when that is undone, and `write` follows."""
 
     def erase(self, db: Db, document_pk: int) -> None:
         """After `withdraw`: delete what holds its words, and is tied to it by no foreign key."""

@@ -183,7 +183,7 @@ def test_erasing_on_postgresql_and_a_bucket_that_keeps_versions(database, bucket
 
         assert "the schema public_format_1" in said
         assert "write-ahead log" in said
-        assert len(list(bucket.object_versions.all())) == 2
+        assert len({each.object_key for each in bucket.object_versions.all()}) == 2
         assert audit(archive).findings == []
         with archive.catalog.write() as db:
             db.execute(text("DROP SCHEMA public_format_1 CASCADE"))

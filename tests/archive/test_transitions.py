@@ -120,7 +120,7 @@ def test_a_request_for_ocr_does_not_cancel_a_release(db, worker):
 def test_a_refresh_does_not_cancel_a_request_for_ocr(db, worker):
     ocr_requests.add(db, REPORT, [1])
     db.exec_driver_sql(
-        "INSERT INTO tasks SELECT pk, ?, host, 'refresh', NULL FROM ledger WHERE need = 'reread'",
+        "INSERT INTO tasks SELECT pk, ?, host, 'refresh', NULL, 1 FROM ledger WHERE need = 'reread'",
         (worker.pk,),
     )
     assert worker.finish(worker.claim(REPORT), Unchanged()) == "unchanged"

@@ -58,7 +58,7 @@ def _take_back(db: Db, decision: Decision) -> None:
     for later in reversed(decisions.since(db, decision.pk, decision.subject)):
         if later.kind in VERDICTS and later.value["entry"] == value["entry"]:
             raise OvertakenError(
-                f"{decision.subject} has been settled again since. Undo decision {later.pk} ({later.kind}) first."
+                f"{decision.subject} has been settled again since. Undo decision {later.pk} first."
             )
     entry, record = entry_row(db, value["entry"]), record_row(db, decision.subject)
     if record is None:

@@ -1,7 +1,7 @@
 """Cases of the U.S. Reports as they stand: finding, showing and correcting them.
 
-A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `undoing.undo` takes one
-back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
+A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `undoing.undo` takes
+one back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
 """
 
 import re
