@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import delete, select, union, update
 
@@ -21,14 +22,20 @@ from harvester.archive.removal.withdrawing import Target
 
 # How long to wait for a running crawl to let go of a document.
 _PATIENCE_SECONDS = 30
-_TOMBSTONE = {
+_TOMBSTONE: dict[str, Any] = {
     **{column.name: None for column in documents.c if column.nullable},
     **facets.merged({"listed": {}}),
     "reason": "A person erased it.",
     "tags": [],
     "type_claims": {},
 }
-_BLANK_ENTRY = {"name": None, "etag": None, "last_modified": None, "details": {}, "request": {}}
+_BLANK_ENTRY: dict[str, Any] = {
+    "name": None,
+    "etag": None,
+    "last_modified": None,
+    "details": {},
+    "request": {},
+}
 # Of a decision's value, only these are sure to quote nothing.
 _HARMLESS = ("sha256", "page", "entry")
 
