@@ -1,0 +1,1 @@
+"""Web archives: their records, and the page or file that each has captured."""

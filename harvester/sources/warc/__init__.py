@@ -1,0 +1,1 @@
+"""Captures in WARC, ARC and WACZ files."""

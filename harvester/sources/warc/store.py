@@ -1,0 +1,48 @@
+"""What one crawl remembers of the records that it has seen. It is on disk, as there may be millions."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+_TABLES = """
+CREATE TABLE originals (name TEXT PRIMARY KEY, original TEXT) WITHOUT ROWID;
+CREATE TABLE revisits (revisit TEXT);
+CREATE TABLE moments (url TEXT, second TEXT, sha256 TEXT, PRIMARY KEY (url, second, sha256)) WITHOUT ROWID;
+"""
+
+
+class Seen:
+    def __init__(self) -> None:
+        # An empty name gives a temporary file, which goes when it is closed.
+        self._db = sqlite3.connect("", check_same_thread=False)
+        self._db.executescript(_TABLES)
+
+    def add_original(self, names: list[str], original: dict[str, Any]) -> None:
+        rows = [(name, json.dumps(original)) for name in names]
+        self._db.executemany("INSERT OR IGNORE INTO originals VALUES (?, ?)", rows)
+
+    def original(self, names: list[str]) -> dict[str, Any] | None:
+        for name in names:
+            for (found,) in self._db.execute("SELECT original FROM originals WHERE name = ?", [name]):
+                return dict(json.loads(found))
+        return None
+
+    def add_revisit(self, revisit: dict[str, Any]) -> None:
+        self._db.execute("INSERT INTO revisits VALUES (?)", [json.dumps(revisit)])
+
+    def revisits(self) -> Iterator[dict[str, Any]]:
+        return (json.loads(each) for (each,) in self._db.execute("SELECT revisit FROM revisits"))
+
+    def moment_for(self, url: str, second: str, sha256: str) -> str | None:
+        """A time that no other capture of the address has. None for a capture that was seen before."""
+        if not self._db.execute(
+            "INSERT OR IGNORE INTO moments VALUES (?, ?, ?)", [url, second, sha256]
+        ).rowcount:
+            return None
+        same = "SELECT count(*) - 1 FROM moments WHERE url = ? AND second = ?"
+        (others,) = self._db.execute(same, [url, second]).fetchone()
+        return f"{second.removesuffix('Z')}.{others:03}Z" if others else second
+
+    def close(self) -> None:
+        self._db.close()
