@@ -137,6 +137,8 @@ class Verdict(Exception):  # noqa: N818
     status: Status
     # No later run tries again, unless the listing changes or a person asks.
     final = False
+    # The source says that it has no such document.
+    is_absent = False
 
 
 class Failed(Verdict):

@@ -15,7 +15,7 @@ from harvester.archive.db.schema import ledger, version_members, versions
 from harvester.archive.ledger import entries, transitions
 from harvester.archive.ledger.transitions import Move, State, Trouble
 from harvester.archive.originals.store import Store
-from harvester.archive.records import contents
+from harvester.archive.records import changes, contents
 from harvester.archive.records.contents import Rendering
 from harvester.clock import timestamp
 from harvester.items import Capture, Description, Job, Outcome, Postponed, Unchanged, Verdict
@@ -84,10 +84,19 @@ class Recording:
             transitions.make_where(
                 db, transitions.RESUME_REPAIR, ledger.c.pk == entry.pk, ledger.c.need.is_(None)
             )
+        if entry.held_fingerprint and not entry.captured_at:
+            self._note_presence(db)
         # Last, so that they see the document as it now stands.
         if self._is_current:
             derivations.write(db, self._entry.document_pk, self._entry.source, self._job.derived)
         return outcome
+
+    def _note_presence(self, db: Db) -> None:
+        verdict = self._job.verdict
+        if verdict and verdict.is_absent:
+            changes.note_gone(db, self._entry.document_pk)
+        elif self._entry.action == "refresh" and (self._job.capture or isinstance(verdict, Unchanged)):
+            changes.note_present(db, self._entry.document_pk)
 
     def _write(self, db: Db) -> _Ending:
         verdict, capture = self._job.verdict, self._job.capture
@@ -105,7 +114,7 @@ class Recording:
         return self._write_version(db, kept, capture)
 
     def _write_version(self, db: Db, kept: Sequence[AnyRow], capture: Capture) -> _Ending:
-        good = [version for version in kept if version.number]
+        good = sorted((version for version in kept if version.number), key=lambda version: version.number)
         reread = next((version for version in good if version.pk == self._entry.reread_pk), None)
         number = reread.number if reread else max((version.number for version in good), default=0) + 1
         version_pk = self._keep_version(db, kept, capture, number)
@@ -115,7 +124,8 @@ class Recording:
             changed |= self._show(db, capture, version_pk, number, added=not reread)
             self._is_current = True
         outcome: Outcome = "changed" if good else "new"
-        if not changed:
+        # A web archive may capture the same bytes again.
+        if not changed or (good and not reread and good[-1].sha256 == capture.digest.sha256):
             outcome = "unchanged"
         if self._rendering.rows[0]["status"] == "skipped":
             outcome = "skipped"

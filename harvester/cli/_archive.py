@@ -8,9 +8,12 @@ import click
 
 from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
+from harvester.archive.records import retrieval
 from harvester.archive.records.filters import HELP, PARSERS, SUBJECT_FILTERS, Filters
 from harvester.cli._options import Command
 from harvester.config import load_config
+from harvester.errors import UsageError
+from harvester.records import Record
 
 _SINGLE = {"since": "DATE", "until": "DATE", "added_since": "WHEN", "min_pages": "N", "min_quality": "SCORE"}
 _SINGLE |= {name: name.upper() for name in SUBJECT_FILTERS}
@@ -30,6 +33,19 @@ def archive_option(command: Command) -> Command:
             return command(archive=archive, **others)
 
     return with_archive
+
+
+def find_record(db: Db, record_id: str, *, with_pages: bool = False) -> Record:
+    record = retrieval.record(db, record_id, with_pages=with_pages)
+    if record is None:
+        similar = retrieval.ids_containing(db, record_id)
+        hint = (
+            f"Did you mean {', '.join(similar)}?"
+            if similar
+            else "`harvester search` gives the ids of its hits."
+        )
+        raise UsageError(f"The archive has no record '{record_id}'. {hint}")
+    return record
 
 
 def warn_if_outdated(db: Db, filters: Filters | None = None, derivation: str | None = None) -> None:

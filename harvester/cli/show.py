@@ -9,7 +9,7 @@ from harvester import values
 from harvester.archive import Archive
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
-from harvester.cli._archive import archive_option, warn_if_outdated
+from harvester.cli._archive import archive_option, find_record, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.derived.cases.corrections import FIELDS, typed_form
@@ -33,7 +33,7 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
             warn_if_outdated(db, derivation="cases")
             _print_case(db, held, numbers, as_json)
             return
-        record = _find(db, record_id, with_pages=as_json or bool(numbers))
+        record = find_record(db, record_id, with_pages=as_json or bool(numbers))
         if numbers and numbers[-1] > record.page_count:
             raise UsageError(f"{record.id} has {record.page_count} pages, and no page {numbers[-1]}.")
         record.pages = [page for page in record.pages if not numbers or page.number in numbers]
@@ -55,19 +55,6 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
                 ((each.id, each.status, each.mime, each.page_count) for each in members),
                 "Members",
             )
-
-
-def _find(db: Db, record_id: str, *, with_pages: bool) -> Record:
-    record = retrieval.record(db, record_id, with_pages=with_pages)
-    if record is None:
-        similar = retrieval.ids_containing(db, record_id)
-        hint = (
-            f"Did you mean {', '.join(similar)}?"
-            if similar
-            else "`harvester search` gives the ids of its hits."
-        )
-        raise UsageError(f"The archive has no record '{record_id}'. {hint}")
-    return record
 
 
 def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool) -> None:

@@ -60,6 +60,7 @@ class GpoSpider(HarvestSpider):
 
     name = SOURCE
     source = PackageSource()
+    refreshes_unlisted = True
     arguments: ClassVar = {
         "committees": Argument(
             _committees, "Such as `senate-finance` (see `harvester committees`), a chamber, or `all`.", "all"

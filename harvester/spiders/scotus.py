@@ -46,6 +46,7 @@ class ScotusSpider(HarvestSpider):
 
     name = "scotus"
     source = CourtSource()
+    refreshes_unlisted = True
     # The defaults of `kinds` and `terms` are left to the code, so that they are no part of a run's scope.
     arguments: ClassVar = {
         "kinds": Argument(_kinds, "Any of `bound`, `slip`, `in-chambers` and `orders`. By default, `bound`."),

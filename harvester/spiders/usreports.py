@@ -27,6 +27,7 @@ class UsReportsSpider(HarvestSpider):
 
     name = "usreports"
     source = GranuleSource()
+    refreshes_unlisted = True
     arguments: ClassVar = {
         "volumes": Argument(values.numbers, "Such as `347,400-410`. By default, all."),
         "base_url": Argument(values.web_address, "The address of govinfo, or of a mirror.", BASE_URL),

@@ -19,7 +19,18 @@ from harvester.web.access import Access
 from harvester.web.console import Console, end_snapshot
 from harvester.web.pictures import Painter
 from harvester.web.tallies import Tallies
-from harvester.web.views import cases, documents, feeds, files, proofreading, removal, review, search, watch
+from harvester.web.views import (
+    cases,
+    changes,
+    documents,
+    feeds,
+    files,
+    proofreading,
+    removal,
+    review,
+    search,
+    watch,
+)
 
 # With room for the largest feed list.
 LARGEST_REQUEST = 21_000_000
@@ -76,7 +87,7 @@ def _build(console: Console) -> Flask:
         app.register_blueprint(part.blueprint)
     console.tallies.prepare(derivations.outdated_notices, *search.TALLIES)
     if not console.access.read_only:
-        for part in (review, removal, proofreading, watch, feeds):
+        for part in (review, removal, proofreading, changes, watch, feeds):
             app.register_blueprint(part.blueprint)
         console.tallies.prepare(*review.TALLIES, *watch.TALLIES)
     app.before_request(_refuse_nul)

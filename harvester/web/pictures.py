@@ -24,19 +24,19 @@ class Painter:
     def __init__(self, archive: Archive) -> None:
         limits = archive.config.limits
         self._limits = replace(limits, max_parse_seconds=min(limits.max_parse_seconds, _MOST_SECONDS))
-        self._pool = LocalPool(_WORKERS, self._limits)
+        self.pool = LocalPool(_WORKERS, self._limits)
         # A remote store must not be asked for a whole volume whenever a page is turned.
         self._original = lru_cache(_OPEN_BOOKS)(partial(_Original, archive.store))
 
     def draw(self, sha256: str, mime: str, page: int, size: str) -> bytes:
         """As PNG. Raises FileNotFoundError for a missing original."""
         original, (width, trim) = self._original(sha256), SIZES[size]
-        return self._pool.submit(
+        return self.pool.submit(
             tasks.render_page, original.file, mime, page, width, self._limits, trim
         ).result()
 
     def close(self) -> None:
-        self._pool.close()
+        self.pool.close()
         self._original.cache_clear()
 
 

@@ -334,6 +334,14 @@ audits = Table(
 # The originals that the last audit found damaged or missing, until a crawl repairs them.
 damage = Table("damage", tables, Column("sha256", Name, primary_key=True), sqlite_with_rowid=False)
 
+# The held documents that their source has said it no longer has, and since when.
+gone = Table(
+    "gone",
+    tables,
+    link_column("document_pk", "documents", primary_key=True),
+    Column("at", Name, nullable=False),
+)
+
 # The version of each derivation that last read a top-level document.
 derivations = Table(
     "derivations",

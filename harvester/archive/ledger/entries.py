@@ -81,6 +81,14 @@ def enlist_stored(
     )
 
 
+def enlist_held(db: Db, run_pk: int, scope: str) -> None:
+    """Put on the run's list, to be refreshed, what the same command has fetched before."""
+    held = select(ledger.c.pk, ledger.c.host, literal("refresh")).where(ledger.c.held_pk.is_not(None))
+    is_free = ledger.c.need.is_(None) & ledger.c.trouble.is_distinct_from("rejected")
+    chosen = held.where(ledger.c.scope == scope, ledger.c.captured_at == "", is_free)
+    _add_tasks(db, run_pk, chosen, may_download=True)
+
+
 def _add_tasks(db: Db, run_pk: int, chosen: Select[Any, Any, Any], *, may_download: bool = False) -> None:
     on_list = select(tasks).where(tasks.c.entry_pk == ledger.c.pk, tasks.c.run_pk == run_pk).exists()
     rows = chosen.add_columns(literal(run_pk), literal(may_download)).where(~on_list)

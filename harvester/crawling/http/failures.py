@@ -19,9 +19,12 @@ class UnwantedStatus(Failed):
             f"The server answered {response.status} {responses.get(response.status, '')}".strip() + "."
         )
         self.response = response
+        self.is_absent = response.status in (404, 410)
 
 
 class ErrorPage(Failed):
+    is_absent = True
+
     def __init__(self) -> None:
         super().__init__("The site redirected to its error page, so it has no such file.")
 

@@ -27,6 +27,8 @@ class BaseSpider(Spider):
     arguments: ClassVar[Mapping[str, Argument]] = {}
     # If so, a document whose source is unknown here is left pending.
     takes_others_documents: ClassVar[bool] = False
+    # If so, `refresh` also asks for held documents that have left the listing, as withdrawn ones do.
+    refreshes_unlisted: ClassVar[bool] = False
     # Every argument, parsed.
     options: dict[str, Any]
     sources: Sources
@@ -54,6 +56,8 @@ class BaseSpider(Spider):
     def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
         """Take on work that the ledger already has: by default, what the same command left unfinished."""
         entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
+        if self.refreshes_unlisted and self.options["refresh"] and not self.options["list_only"]:
+            entries.enlist_held(db, run_pk, self.scope())
 
     def reads_again(self, page: Page) -> bool:
         """Whether to read this stored page anew, when its document passes through the stages again."""

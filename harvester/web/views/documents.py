@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive.records import browsing, hits, retrieval
+from harvester.archive.records import browsing, changes, hits, retrieval
 from harvester.archive.removal.withdrawing import removal_of
 from harvester.derived.cases.store import lookup
 from harvester.records import Record
@@ -69,7 +69,12 @@ def provenance(record_id: str) -> str:
     record = find(record_id)
     versions = versions_on_show(record)
     return render_template(
-        "provenance.html", record=record, parent=_parent(record), versions=versions, members=_members(record)
+        "provenance.html",
+        record=record,
+        parent=_parent(record),
+        versions=versions,
+        members=_members(record),
+        gone_since=changes.gone_since(snapshot(), record.id),
     )
 
 
