@@ -54,7 +54,9 @@ def _differing_spans(old: list[str], new: list[str]) -> list[list[int]]:
     if distance > MOST_DIFFERENT_WORDS:
         raise LimitError(f"More than {MOST_DIFFERENT_WORDS:,} words differ, which is too many to list.")
     spans: list[list[int]] = []
-    for tag, old_start, old_end, start, end in Levenshtein.opcodes(first, second, score_hint=distance):
+    for tag, old_start, old_end, start, end in Levenshtein.opcodes(
+        first, second, score_hint=distance
+    ).as_list():
         if tag == "equal":
             continue
         if spans and start - spans[-1][3] <= _JOINED_WITHIN:

@@ -24,6 +24,7 @@ class SiteSpider(HarvestSpider):
 
     name = SOURCE
     source = SiteSource()
+    refreshes_unlisted = True
     arguments: ClassVar = {
         "url": Argument(addresses, "Addresses of listings or sitemaps."),
         "depth": Argument(values.count, "How many links deep to follow the site's own pages.", "0"),
