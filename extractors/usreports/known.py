@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 _CITATION = r"(?P<volume>\d{1,3}) U\. ?S\. (?:\([^)]*\) )?(?P<page>\d{1,4}|[ivxlcdm]+)[a-z]?\b"
-_CITED_TITLE = re.compile(rf"(?:U\.S\. Reports: )?(?P<name>.+?),? {_CITATION}(?: \(\d{{4}}\))?\.?")
+_CITED_TITLE = re.compile(rf"(?:U\.S\. Reports: )?(?P<name>.+?),? {_CITATION}(?: ?\([^)]*\))?\.?")
 _SLIP_TITLE = re.compile(r"\S*\d\S*,?(?: Orig\.?)? (?P<name>.+?) \([\d/-]{6,10}\)")
 # govinfo's files, and the Library of Congress's, where a letter marks a further case on the page.
 _FILE_NAME = re.compile(r"usreports-(\d{1,3})-(\d{1,4})()\.pdf|usrep(\d{3})(\d{3,4})([a-z]?)\.pdf")
+_NAMED_BY_A_WORD = re.compile(r"usrep\d{3}[a-z]{2}")
 _NO_CASE = re.compile(
     r"(?:Orders?|Index|Appendix|Tables?|Reporter.s Note|In Memoriam|Justices|Cases [nN]ot|Decisions|Rules?"
     r"|Amendments?|United States Reports)\b(?!.* v\. )"
@@ -45,7 +46,7 @@ def from_title(title: str) -> Known:
 def from_file(name: str, title: str, modified: str) -> Known:
     """The title counts first, as some of the Library's files are named for another page."""
     titled = from_title(title)
-    if _NO_CASE.match(titled.name):
+    if _NO_CASE.match(titled.name) or _NAMED_BY_A_WORD.match(name.lower()):
         return Known()
     named = _FILE_NAME.fullmatch(name.lower())
     volume, page, letter = [part for part in named.groups() if part is not None] if named else ("0", "", "")

@@ -16,7 +16,12 @@ ORIGIN = re.compile(
 )
 _COURT = re.compile(r"\b(?:certiorari to|appeals? from|error to|certified by|certificate from) (?:the )?(.+)")
 _ANY_COURT = re.compile(r"\b(?:to|from|by) the ((?:united states |\w+ )?(?:\w+ )?court\b.*)")
-_LAST_DAY = re.compile(rf"\d{{4}}\.? ?{NOTE_MARK}?$(?!\s*[—-]?(?:Decided|Reargued|Decree [Ee]ntered) )", re.M)
+# The year may carry a footnote's mark, or what OCR made of one.
+_LAST_DAY = re.compile(
+    rf"\d{{4}}\.? ?(?:{NOTE_MARK}|[^\w\s,—–-]{{1,2}}|[tf])?$"
+    r"(?!\s*[—-]?(?:Decided|Reargued|Decree [Ee]ntered) )",
+    re.M,
+)
 # Whatever its words, it is the last paragraph above the docket line and has no capitals.
 _LAST_IN_SMALL_CAPITALS = re.compile(r"(?<=\n\n)[^A-Z]*[a-z][^A-Z]*\Z")
 # OCR may lose the asterisk, or read it as any other sign.
@@ -48,7 +53,9 @@ def read_docket_line(case: Case, text: str, line: re.Match[str], leaves: Sequenc
     # Where the footnotes of a scan begin is not always found.
     notes = "\n".join(leaf.notes or (leaf.body if leaf.scanned else "") for leaf in leaves[:3])
     if together := _COMPANIONS.search(notes):
-        dockets += numbered_dockets(unwrap(together[1]), bare=dockets[0].isdigit() if dockets else False)
+        # A slip may leave out the first "No."
+        named = re.sub(r"^(?=\d)", "No. ", unwrap(together[1]))
+        dockets += numbered_dockets(named, bare=dockets[0].isdigit() if dockets else False)
     case.docket, *case.other_dockets = list(dict.fromkeys(dockets)) or [""]
     return events[end:].lstrip("\n")
 

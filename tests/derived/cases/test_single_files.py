@@ -69,6 +69,8 @@ def test_a_misread_number_is_no_fault_but_a_lost_page_is(folios, is_flagged):
         ("usrep005137a.pdf", "", (5, "137", 2)),
         ("usrep059538.pdf", "U.S. Reports: Arguello v. U.S., 59 U.S. (18 How.) 539 (1856).", (59, "539", 1)),
         ("usrep361801.pdf", "U.S. Reports: Orders, 361 U.S. 801 (1959).", (None, "", 1)),
+        ("usrep325statement.pdf", "U.S. Reports: Statement, 325 U.S. 899 (1944).", (None, "", 1)),
+        ("kentucky.pdf", "U.S. Reports: Crutcher v. Kentucky, 141 U.S. 47 (1890-1891).", (141, "47", 1)),
         ("USREPORTS-179_PDFA.pdf", "", (None, "", 1)),
     ],
 )
@@ -95,3 +97,10 @@ def test_a_cross_reference_has_no_page(after):
     first, *others = read_table([Leaf(1, head="TABLE", body=f"Estate. See name of estate.{after}")])
     assert (first.name, first.pages) == ("Estate. See name of estate.", ())
     assert [each.name for each in others] == (["Estelle v. Gamble"] if "Estelle" in after else [])
+
+
+def test_a_garbled_asterisk_and_a_companion_without_its_sign():
+    heading = "  DOE v. ROE\n\n  No. 19-431. Decided July 8, 2020'\n\nIssued on May 4, 2017\nit stands."
+    leaf = Leaf(1, body=heading, notes="  *Together with 19–454, Carr v. Baker, also on certiorari.")
+    [case] = split_leaves([leaf], Known(volume=591, page="657")).cases
+    assert (case.decided, case.other_dockets) == ("2020-07-08", ["19-454"])
