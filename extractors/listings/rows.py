@@ -58,7 +58,9 @@ class Rows:
                 self._documents[element].add(url)
         self._linked = {number: url for link, url in links.items() for number in layout.spans[link]}
         self._own = {link: self._own_element(link) for link in links}
-        self.taken = {number for own in self._own.values() for number in layout.whole_lines(own)}
+        self.taken = {
+            number for lines in set(map(layout.whole_lines, self._own.values())) for number in lines
+        }
         self._lists: dict[Element, _List] = {}
 
     def row_of(self, link: Element) -> Row:

@@ -13,7 +13,8 @@ from harvester.sources.site import arguments, traps
 from tests.crawling.harness import Harvest, wait_until
 from tests.sites.server import Reply, Site, redirect
 
-SCRIPTED = """<ul id=list></ul><footer><a href=/privacy.pdf>Privacy</a></footer><script>
+SCRIPTED = """<meta charset=windows-1252>
+<ul id=list></ul><footer><a href=/privacy.pdf>Privacy</a></footer><script>
 fetch('/api').then(r => r.text()).then(html => document.getElementById('list').innerHTML = html)</script>"""
 
 
@@ -61,7 +62,7 @@ def court(tmp_path_factory):
         harvest.crawl("site", url=url)
         runs.first_visits = Counter(visit.target for visit in site.visits)
         site.visits.clear()
-        site["/notes"], site["/forms"], site["/scripted"] = page(), page("/form1.pdf"), page("/c.pdf")
+        site["/notes"], site["/forms"] = page(), page("/form1.pdf")
         runs.second = harvest.crawl("site", url=url, status=3)
         yield runs
 
@@ -86,7 +87,7 @@ def test_a_record_has_what_its_row_says(court):
 
 
 def test_a_list_that_comes_by_script_is_rendered(court):
-    assert court.harvest.records()[f"site/{court.site.url}/c.pdf"].metadata["row"]
+    assert court.harvest.records()[f"site/{court.site.url}/c.pdf"].title == "Müller v. Cole"
     assert court.first_visits["/api"] == 1
 
 
@@ -94,7 +95,7 @@ def test_a_few_links_stand_for_their_like_and_none_is_probed_again(court):
     assert [court.first_visits[path] for path in ("/about", "/contact", "/gone", "/get?id=5")] == [0, 1, 1, 1]
     assert sum(count for path, count in court.first_visits.items() if path.startswith("/case/")) == 3
     again = {visit.target for visit in court.site.visits} - {"/robots.txt"}
-    assert again == {"/list", "/list?page=2", "/notes", "/forms", "/scripted"}
+    assert again == {"/list", "/list?page=2", "/notes", "/forms", "/scripted", "/api"}
 
 
 def test_a_listing_that_gives_none_or_far_fewer_is_an_alarm(court):
@@ -137,14 +138,15 @@ def test_traps_end_with_a_warning(harvest, site):
         n = int(visit.query["page"][0])
         return Reply(f"Page {n} <a href=/a.pdf>A</a> <a href=?page={n + 1}>Next</a>")
 
-    site["/"] = page("/events?month=0", "/list?page=1", "/x/", "/own?t=0", "/php?PHPSESSID=0")
+    site["/"] = page("/events?month=0", "/list?page=1", "/x/", "/own?t=0", "/php?PHPSESSID=0", "/on/2020-01")
     site["/events"], site["/list"], site["/a.pdf"] = month, pager, pdf()
     site.answers |= {"/" + "x/" * n: page("x/") for n in range(1, 9)}
     site["/own"] = lambda visit: Reply(f"<a href=/own?t={len(site.visits)}>Home</a>")
     site["/php"] = lambda visit: Reply(f"<a href=/php?PHPSESSID={len(site.visits)}>Home</a>")
+    site["/on/2020-01"] = Reply("<a href=/on/2999-01>Next</a>")
     done = harvest.crawl("site", url=site.url, depth=100000)
     assert done.counts == {"listed": 1, "new": 1}
-    assert done.stderr.count("seems to be a trap") == 4
+    assert done.stderr.count("seems to be a trap") == 5
     assert traps.MOST_BARREN_VIEWS <= len(site.visits_to("/events")) <= traps.MOST_BARREN_VIEWS + 4
     assert [len(site.visits_to(path)) for path in ("/list", "/own", "/x/", "/php")] == [21, 21, 3, 1]
 

@@ -47,24 +47,17 @@ class Prober:
         known = await self._run.catalog.read(known_links.recall, urls, forget_dead=is_refresh)
         groups: dict[tuple[str, bool], list[Link]] = defaultdict(list)
         for link in links:
-            groups[shape_of(link.url), link.is_promising].append(link)
-        asked = [
-            group
-            for group in groups.values()
-            if any(
-                link.is_promising or link.url not in to_visit or known.get(link.url) == "file"
-                for link in group
-            )
-        ]
-        await self._probe([link for group in asked for link in _sample(group, known)], known, meta)
+            if link.is_promising or link.url not in to_visit:
+                groups[shape_of(link.url), link.is_promising].append(link)
+        await self._probe([link for group in groups.values() for link in _sample(group, known)], known, meta)
         files: dict[str, str] = {}
-        for group in asked:
+        for group in groups.values():
             if _kinds(group, known) == {"file"}:
                 files |= {link.url: "presumed" for link in group if known.get(link.url) != "dead"}
         rest = []
-        for group in asked:
-            # A row often links to a page about its file. Without such a file, no link is written off.
-            is_beside_files = _kinds(group, known) == {"page"} and len(files) + other_files >= len(group)
+        for group in groups.values():
+            # A row often links to a page about its file. Without such files, no link is written off.
+            is_beside_files = _kinds(group, known) == {"page"} and len(files) + other_files >= len(group) / 2
             if group[0].is_promising or not is_beside_files:
                 rest += [link for link in group if link.url not in files and link.url not in to_visit]
         await self._probe(rest, known, meta)

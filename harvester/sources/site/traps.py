@@ -3,6 +3,7 @@
 import logging
 import re
 from collections import Counter
+from datetime import date
 from urllib.parse import urlsplit
 
 from extractors.listings.addresses import shape_of
@@ -14,17 +15,22 @@ logger = logging.getLogger(__name__)
 LONGEST_ADDRESS = 2000
 MOST_REPEATS_IN_PATH = 3
 MOST_BARREN_PAGERS = 20
+# Where the pages themselves are kept, they are of some use.
+MOST_BARREN_PAGERS_KEPT = 1000
 MOST_COPIES = 20
 MOST_BARREN_VIEWS = 60
+MOST_YEARS_AHEAD = 5
 
 _CALENDAR = re.compile(
     r"calend[ae]r|(?<!\d)(?:1[89]|2\d)\d\d[-/][01]?\d(?!\d)|[?&]\w*(?:date|day|week|month|year)\w*=", re.I
 )
+_YEAR = re.compile(r"(?<![\w.-])(2\d{3})[-/][01]?\d(?!\d)|year=(2\d{3})(?!\d)", re.I)
 _FILTERS_OF_A_SEARCH = 3
 
 
 class Traps:
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_pages: bool) -> None:
+        self._most_barren = MOST_BARREN_PAGERS_KEPT if keeps_pages else MOST_BARREN_PAGERS
         self._copies = Recent[int]()
         # By the shape of their addresses: the views in a row that had nothing new.
         self._barren_views = Recent[int]()
@@ -40,9 +46,12 @@ class Traps:
             return self._refuse(
                 page.host, page.url, f"its path repeats itself over {MOST_REPEATS_IN_PATH} times"
             )
-        if page.barren >= MOST_BARREN_PAGERS:
-            why = f"{MOST_BARREN_PAGERS} pages of its listing in a row had nothing new"
+        if page.barren >= self._most_barren:
+            why = f"{self._most_barren} pages of its listing in a row had nothing new"
             return self._refuse(shape_of(page.url), page.url, why)
+        year = _YEAR.search(page.url) if page.reason == "continues" else None
+        if year and int(year[1] or year[2]) > date.today().year + MOST_YEARS_AHEAD:
+            return self._refuse(shape_of(page.url), page.url, f"it is over {MOST_YEARS_AHEAD} years ahead")
         if (view := view_of(page.url)) and self._barren_views.get(view, 0) >= MOST_BARREN_VIEWS:
             why = f"{MOST_BARREN_VIEWS} pages of this calendar or search in a row had nothing new"
             return self._refuse(view, page.url, why)

@@ -130,10 +130,7 @@ class Visitor:
         files = await self._choose_documents(links, set(onward), found.public_only)
         captions = await self._captions(served, list(files))
         for url, known_as in files.items():
-            caption = replace(
-                captions[url], metadata={"listing": identity(served.url), **captions[url].metadata}
-            )
-            document = self._document(url, caption, None, known_as)
+            document = self._document(url, captions[url], None, known_as)
             # Browsers do not tell a plain site which secure page led there.
             if url.startswith("https:") or served.url.startswith("http:"):
                 is_own = site_of(url) == site_of(served.url)
@@ -179,7 +176,9 @@ class Visitor:
         return {link.url: files.get(link.url) for link in chosen if link.kind == "file" or link.url in files}
 
     async def _captions(self, served: WebPage, urls: list[str]) -> dict[str, Caption]:
-        return await self._run.workers.call(find_captions, served, urls, self._selectors) if urls else {}
+        found = await self._run.workers.call(find_captions, served, urls, self._selectors) if urls else {}
+        listing = {"listing": identity(served.url)}
+        return {url: replace(each, metadata=listing | each.metadata) for url, each in found.items()}
 
     def _leads_on(self, page: Page, link: Link) -> bool:
         is_within_reach = page.depth < self._options["depth"] and self._may_follow(link.url)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from scrapy.exceptions import IgnoreRequest
 
-from extractors.errors import ExtractionError
+from extractors.tasks import explain
 from harvester.archive.db.catalog import Db, batches
-from harvester.crawling.http.browser import BrowserError
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
 from harvester.crawling.run.lifecycle import Run
+from harvester.errors import HarvesterError
 from harvester.items import ListedDocument, Postponed, Skipped, Verdict
 from harvester.plural import counted
 from harvester.sources.site import known_links
@@ -36,7 +36,7 @@ class Walk:
         self._options = run.spider.options
         self._visitor = visitor
         self._frontier = Frontier(run)
-        self._traps = Traps()
+        self._traps = Traps(keeps_pages=self._options["pages"])
         self._preview = Preview(run.crawler.settings)
         self._listed = Recent[bool]()
         self._room = asyncio.Semaphore(_VISITS_AT_ONCE)
@@ -80,7 +80,9 @@ class Walk:
         async with self._room:
             try:
                 found = await self._visitor.visit(page)
-            except (Verdict, IgnoreRequest, ExtractionError, BrowserError) as error:
+            except HarvesterError:
+                raise
+            except Exception as error:
                 await self._lose(page, error)
             else:
                 await self._enter(page, found)
@@ -96,7 +98,7 @@ class Walk:
         if is_lasting and page.reason in ("linked", "mapped") and not page.documents:
             logger.warning("The page %s is left out. %s", page.url, reason_for(error))
         else:
-            reason = str(error) if isinstance(error, ExtractionError | BrowserError) else reason_for(error)
+            reason = reason_for(error) if isinstance(error, Verdict | IgnoreRequest) else explain(error)
             self._run.control.alarm(f"The listing {page.url} was lost. {reason}")
         self._traps.note_visit(page, had_news=False)
         await self._frontier.write(pages.give_up, page, try_again=not is_lasting)
@@ -146,8 +148,7 @@ class Walk:
         is_judged = page.reason == "continues" or view is not None
         had_news = has_new_documents or not is_judged or bool(await self._frontier.read(pages.unmet, deeper))
         self._traps.note_visit(page, had_news=had_news)
-        is_kept = found.itself is not None and view is None
-        barren = 0 if had_news or is_kept else page.barren + 1
+        barren = 0 if had_news else page.barren + 1
         onward = [
             replace(each, barren=barren) if each.reason == "continues" else each for each in found.pages
         ]
