@@ -11,20 +11,21 @@ _CHAMBER = (
 )
 _BEFORE = re.compile(
     r"\b(?P<form>(?:(?:JOINT|FIELD|OVERSIGHT|LEGISLATIVE|SPECIAL) )*(?:HEARINGS?|MARKUP|ROUNDTABLE|BRIEFING))"
-    rf" (?i:before) (?P<bodies>.{{5,400}}?),? (?P<chamber>{_CHAMBER})"
+    rf"(?: AND \w+(?: \w+)?)? (?i:before) (?P<bodies>.{{5,400}}?),? (?P<chamber>{_CHAMBER})"
     r" (?:(?P<congress>[A-Z -]{5,40} CONGRESS) )?(?:(?P<session>FIRST|SECOND) SESSION)?"
 )
-_COMMITTEE = re.compile(
-    r"(?<!Sub)(?:(?:Permanent |Select |Special |Joint )*Committee (?:on|to) |Joint \w+ Committee).*?"
-    r"(?= (?:and|Joint with|Meeting Jointly with) the (?:Sub)?[Cc]ommittee|$)"
+_BODY = re.compile(
+    r"((?:(?:Permanent|Select|Special|Joint) )*(?:Committee|Subcommittee) (?=on |to )|Joint \w+ Committee)"
 )
-_SUBCOMMITTEE = re.compile(
-    r"Subcommittee on .*?(?= (?:of|and|Joint with) the (?:\w+ )?(?:Sub)?[Cc]ommittee|$)"
-)
+_LINK = re.compile(r"(?:[ ,]+(?:of|and|the|with|Joint|Jointly|Meeting|Together|United States|U\.S\.))*[ ,]*$")
+_ORNAMENT = re.compile(r"[_=-]{3,}|\[Serial[^\]]*\]")
 _CONGRESS = re.compile(
     r"\[\w+ (?:Hearing|Report),? (\d{2,3})\b|\b(?:Serial No\.|(?i:S\. Hrg\.)) (\d{2,3})[-–]"
 )
-_DAY = re.compile(r"(?i)\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d{1,2}, \d{4}")
+# "For the year ending September 30, 2012" is no day of the hearing.
+_DAY = re.compile(
+    r"(?i)(?<!ending )(?<!act of )\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* \d{1,2}, \d{4}"
+)
 _SERIAL = re.compile(r"(?i:Serial) (?:No\.|NO\.|Number) ?([\w.:]*\d\w*(?:[-–]\w+)+)")
 _SENATE_HEARING = re.compile(r"(?i)(?:S\. ?Hrg\.|\[Senate Hearing) (\d+)[-–](\d+)")
 _PUBLISHER = re.compile(r"U\.S\. GOVERNMENT (PRINTING|PUBLISHING) OFFICE")
@@ -53,7 +54,9 @@ class Cover:
 def read_cover(first_page: str) -> Cover:
     text = " ".join(first_page[:_LENGTH].split())
     before = _BEFORE.search(text)
-    bodies = _in_title_case(before["bodies"]) if before else ""
+    bodies = _LINK.sub("", _in_title_case(_ORNAMENT.sub("", before["bodies"]))) if before else ""
+    pieces = _BODY.split(bodies)
+    named = [_LINK.sub("", kind + name) for kind, name in zip(pieces[1::2], pieces[2::2], strict=True)]
     rest = text[before.end() :].partition("Printed for")[0][:400] if before else ""
     days = [day for written in _DAY.findall(rest) if (day := parse_date(written))]
     congress, serial = _CONGRESS.search(text), _SERIAL.search(text)
@@ -62,12 +65,12 @@ def read_cover(first_page: str) -> Cover:
     return Cover(
         statement=_statement(before, bodies, rest) if before else None,
         chamber=_chamber(before["chamber"]) if before else None,
-        committees=_COMMITTEE.findall(bodies),
-        subcommittees=_SUBCOMMITTEE.findall(bodies),
+        committees=[each for each in named if "Subcommittee" not in each],
+        subcommittees=[each for each in named if "Subcommittee" in each],
         congress=int(congress[1] or congress[2]) if congress else None,
         days=days,
-        serial=serial[1].replace("–", "-") if serial else None,
-        citation=f"S. Hrg. {number[1]}-{number[2]}" if number else None,
+        serial=serial[1].replace("–", "-") if serial and before else None,
+        citation=f"S. Hrg. {number[1]}-{number[2]}" if number and before else None,
         jacket=f"{jacket[1]}-{jacket[2]}" if jacket else None,
         publisher=f"U.S. Government {publisher[1].title()} Office" if publisher else None,
         year=year[1] if year else None,
@@ -91,5 +94,5 @@ def _chamber(printed: str) -> str:
 
 
 def _in_title_case(capitals: str) -> str:
-    titled = capitals.title().replace("'S ", "'s ")
+    titled = " ".join(capitals.replace(",", ", ").split()).title().replace("'S ", "'s ")
     return _SMALL_WORDS.sub(lambda word: word[0].lower(), titled)

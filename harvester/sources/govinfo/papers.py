@@ -70,6 +70,8 @@ def read_paper(db: Db, record: Record) -> Paper:
     # Elsewhere these keys are whatever a person's list made them.
     known = record.metadata if record.source == SOURCE else {}
     congress = known.get("congress")
+    # The cover of a joint hearing does not tie each subcommittee to a committee that MODS names.
+    subcommittees = cover.subcommittees if len(cover.committees) == 1 else []
     return Paper(
         record=record,
         files=files,
@@ -78,13 +80,12 @@ def read_paper(db: Db, record: Record) -> Paper:
         or (not known.get("collection") and bool(cover.statement)),
         chamber=_CHAMBERS.get(str(known.get("chamber") or cover.chamber)),
         committees=_texts(known.get("committee_names")) or cover.committees,
-        subcommittees=_texts(known.get("subcommittees")) or cover.subcommittees,
+        subcommittees=_texts(known.get("subcommittees")) or subcommittees,
         congress=congress if isinstance(congress, int) else cover.congress,
         days_held=_texts(known.get("dates_held")) or cover.days,
         witnesses=_texts(known.get("witnesses")),
         bills=_texts(known.get("bills")),
-        number=next(iter(_texts(known.get("citation"))), None)
-        or (cover.citation if cover.statement else None),
+        number=next(iter(_texts(known.get("citation"))), cover.citation),
     )
 
 
