@@ -34,7 +34,7 @@ class Rendition(NamedTuple):
 
 
 class Speeches(Derivation):
-    name = "speeches"
+    name = turns.NAME
     version = 1
     gives = "the speeches"
 

@@ -3,6 +3,7 @@ import pytest
 from benchmarks import hearings as benchmark
 from harvester.archive import Archive, derivations
 from harvester.archive.db.schema import documents
+from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.derived.speeches.store import turns
 from tests.archive.test_frozen import thaw
@@ -39,11 +40,19 @@ def test_a_pdf_gives_the_words_of_the_text_and_printed_pages(exported):
     assert {turn["page"] for turn in text} == {None}
 
 
-@pytest.mark.parametrize(("speaker", "count"), [("thomas wick", 3), ("The Chairman", 1), ("Wic", 0)])
-def test_speaker_takes_the_words_of_a_label_or_a_name(hearings, speaker, count):
-    done = hearings.run("export", "speeches", "--speaker", speaker, "--mime", "text/plain")
+@pytest.mark.parametrize(
+    ("choice", "count"),
+    [("--speaker=thomas wick", 3), ("--speaker=Wic", 0), ("--where=speaker=The Chairman", 1)],
+)
+def test_speaker_takes_the_words_of_a_label_or_a_name(hearings, choice, count):
+    done = hearings.run("export", "speeches", choice, "--mime", "text/plain")
 
     assert len(json_lines(done.stdout)) == count
+
+
+@pytest.mark.parametrize("speaker", ["Wick", "chairman wick", "Thomas B. Wick", "Thomas Wick", "De Soto"])
+def test_where_knows_a_speaker_by_label_or_name(hearings, exported, speaker):
+    assert list(hearings.records(where={"speaker": speaker})) == list(exported)
 
 
 def test_primary_keeps_one_rendition_and_no_sidecars(hearings):
@@ -62,6 +71,8 @@ def test_withdrawing_a_package_leaves_none_of_its_turns(hearings, tmp_path):
         derivations.withdraw(db, package.pk)
 
         left = {held.document_id.partition("!")[0] for held in turns.every(db, Filters(source=("gpo",)))}
+        searched = retrieval.records(db, Filters.of(source="gpo", where="speaker=Wick"))
+        left |= {record.parent for record in searched}
 
     assert left == {f"gpo/{TEXT_ONLY}"}
 

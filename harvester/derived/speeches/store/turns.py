@@ -9,13 +9,19 @@ from extractors.hearings.model import Role, Span, Turn
 from extractors.hearings.names import fold
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents
+from harvester.archive.records import parts
 from harvester.archive.records.filters import Filters
+from harvester.derived.speeches.parts import as_parts
 from harvester.derived.speeches.store.tables import speeches
+
+NAME = "speeches"
 
 _FAMILY = select(documents.c.pk).where(
     or_(documents.c.pk == bindparam("root"), documents.c.root_pk == bindparam("root"))
 )
-_FORGET = delete(speeches).where(speeches.c.document_pk.in_(_FAMILY))
+_TRANSCRIPTS = select(speeches.c.document_pk).where(
+    speeches.c.document_pk.in_(_FAMILY), speeches.c.number == 1
+)
 _TURNS = select(speeches, documents.c.id).join(documents)
 _PLAIN_FIELDS = ("kind", "speaker", "name", "role", "heading", "page")
 
@@ -38,7 +44,7 @@ def keep(db: Db, root_pk: int, transcripts: Mapping[str, Sequence[Turn]]) -> Non
     """Replace the turns of a top-level document and its members. `transcripts` are by record id."""
     forget(db, root_pk)
     for record_id, turns in transcripts.items():
-        document_pk = db.scalar(select(documents.c.pk).where(documents.c.id == record_id))
+        document_pk = db.scalars(select(documents.c.pk).where(documents.c.id == record_id)).one()
         rows = [
             {
                 **{name: getattr(turn, name) for name in (*_PLAIN_FIELDS, "spans", "text")},
@@ -49,24 +55,28 @@ def keep(db: Db, root_pk: int, transcripts: Mapping[str, Sequence[Turn]]) -> Non
             for number, turn in enumerate(turns, 1)
         ]
         db.execute(insert(speeches), rows)
+        parts.replace(db, document_pk, NAME, list(as_parts(turns)))
 
 
 def forget(db: Db, root_pk: int) -> None:
-    db.execute(_FORGET, {"root": root_pk})
+    for document_pk in db.scalars(_TRANSCRIPTS, {"root": root_pk}).all():
+        db.execute(delete(speeches).where(speeches.c.document_pk == document_pk))
+        parts.replace(db, document_pk, NAME, [])
 
 
 def every(db: Db, filters: Filters, speaker: str | None = None) -> Iterator[HeldTurn]:
     """By record id, and in each transcript's order. Only one transcript is in memory at a time."""
     has_turns = documents.c.pk.in_(select(speeches.c.document_pk).where(speeches.c.number == 1))
     chosen = select(documents.c.pk).where(has_turns, filters.on_documents()).order_by(documents.c.id)
-    its_turns = _TURNS.where(is_by(speaker)).order_by(speeches.c.number)
+    of_filter = [_is_by(each) for each in filters.wanted_facets().get("speaker", [""])]
+    its_turns = _TURNS.where(_is_by(speaker), or_(*of_filter)).order_by(speeches.c.number)
     for document_pk in db.scalars(chosen).all():
         yield from map(_held, db.execute(its_turns.where(speeches.c.document_pk == document_pk)).all())
 
 
 def of_paper(db: Db, record_id: str, speaker: str | None, limit: int, offset: int) -> list[HeldTurn]:
     """Those of a record and of the files in it."""
-    found = _TURNS.where(_is_in(record_id), is_by(speaker)).order_by(documents.c.id, speeches.c.number)
+    found = _TURNS.where(_is_in(record_id), _is_by(speaker)).order_by(documents.c.id, speeches.c.number)
     return [_held(row) for row in db.execute(found.limit(limit).offset(offset))]
 
 
@@ -84,7 +94,7 @@ def has_turns(db: Db, record_id: str) -> bool:
     return db.scalar(select(speeches.c.number).join(documents).where(_is_in(record_id)).limit(1)) is not None
 
 
-def is_by(speaker: str | None) -> ColumnElement[bool]:
+def _is_by(speaker: str | None) -> ColumnElement[bool]:
     """Every word typed is one of the label or the name: `Bernanke`, `Ben Bernanke`, `the chairman`."""
     if not speaker:
         return true()
