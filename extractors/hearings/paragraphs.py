@@ -112,7 +112,8 @@ def _goes_on(last: Line, line: Line) -> bool:
     if _CONTENTS_LINE.search(last.text):
         return False
     is_named = STATEMENT.match(line.text) or QUESTIONS.match(line.text)
-    if is_named and _opens_heading(line) and (SENTENCE_END.search(last.text) or _is_set_off(last)):
+    may_break = line.text.isupper() or SENTENCE_END.search(last.text) or _is_set_off(last)
+    if is_named and may_break and _opens_heading(line):
         return False
     if _is_set_off(last):
         return _is_set_off(line) and line.indent <= last.indent and not read_label(line.text)

@@ -9,8 +9,9 @@ from extractors.hearings.paragraphs import QUESTIONS, STATEMENT, Paragraph
 
 _PRESENT = re.compile(r"(?:[\w ]{0,30} )?present(?: [\w ]{0,20})?:", re.I)
 _FOLLOWS = re.compile(r"\bfollows?\b|\bfollowing\b.*\b(?:submitted|received|supplied|provided)\b", re.I)
-_ADJOURNED = re.compile(r"[\[(](?:Whereupon|Thereupon)|.*\b(?:was|were|stood) adjourned", re.I)
-_APPENDIX = re.compile(r"A ?P ?P ?E ?N ?D ?I ?X|I ?N ?D ?E ?X$|.*\bSUBMI\w+ FOR THE RECORD", re.I)
+_ADJOURNED = re.compile(r"(?:Where|There)upon.*\b(?:adjourn|conclud|closed\W*$|call of)|\badjourned\b", re.I)
+_RECESSED = re.compile(r"(?:Where|There)upon.*\b(?:recess|proceeded)", re.I)
+_BACK_MATTER = re.compile(r"APPENDIX|I ?N ?D ?E ?X$|[A-Z ]*SUBMI\w+ FOR THE RECORD")
 _WRITTEN_QUESTION = re.compile(r"(?:Question(?: \d+)?[.:]|Q\.\d+\.) ")
 _AUTHOR = re.compile(r"\bstatement (?:of|by|from) (.+?),? (?:follows|is as follows)", re.I)
 _LOOK_AHEAD = 50
@@ -33,6 +34,7 @@ class Proceedings:
         # The turn that takes the next paragraph of text, if any does.
         self._open: Turn | None = None
         self._heading: str | None = None
+        self._labels_heard: set[str] = set()
 
     def read(self) -> Sitting:
         for index, paragraph in enumerate(self._paragraphs):
@@ -54,6 +56,7 @@ class Proceedings:
                 Turn(kind="speech", speaker=paragraph.label.text, heading=self._heading)
             )
             _add(self._speech, paragraph, paragraph.label.end)
+            self._labels_heard.add(paragraph.label.text)
         elif not self._speech and (index == 0 or _PRESENT.match(paragraph.text)):
             self._sitting.opening += f"{paragraph.text}\n"
         else:
@@ -79,14 +82,17 @@ class Proceedings:
             is_attributed = re.search(r"(?i)submitted|written|\b(?:Senator|Mrs?\.|Ms\.|Dr\.|Hon\.) ", text)
             if is_attributed or self._is_adjourned or (following and following.is_small):
                 self._insert("questions")
-        elif _APPENDIX.match(text) and text.isupper() and (self._is_adjourned or self._matter == "speech"):
+        elif text.startswith("A P P E N D I X"):
+            self._insert("insertion")
+            self._is_adjourned = True
+        elif _BACK_MATTER.match(text) and (self._is_adjourned or self._matter == "speech"):
             self._insert("insertion")
 
     def _note(self, paragraph: Paragraph) -> None:
         text = paragraph.text
-        if _ADJOURNED.match(text):
+        if _ADJOURNED.search(text) or _RECESSED.search(text):
             self._insert("insertion")
-            self._is_adjourned = not re.search(r"recess(?!.*call of)|proceeded", text)
+            self._is_adjourned |= bool(_ADJOURNED.search(text))
         elif _FOLLOWS.search(text):
             self._insert("questions" if re.search(r"(?i)\bquestions\b", text) else "insertion")
             if author := _AUTHOR.search(text):
@@ -118,33 +124,34 @@ class Proceedings:
         """Written answers and quoted debates have labels too."""
         if self._matter == "speech":
             return True
-        before = self._paragraphs[index - 1]
-        is_small = self._paragraphs[index].is_small
-        if is_small is None:
-            is_small = self._size_from(index)
-        if is_small and not self._is_dialogue(index):
+        before, run = self._paragraphs[index - 1], self._run_from(index)
+        # A short paragraph has the size of the next one that shows any.
+        is_small = next((each.is_small for each in run if each.is_small is not None), None)
+        if self._is_exchange(run):
+            return True
+        if is_small:
             return False
         if before.text == self._heading and before.text.isupper():
-            return True
+            return not (self._is_adjourned and before.text.startswith("PREPARED"))
         if self._is_adjourned:
-            return before.form == "note" and bool(_ADJOURNED.match(before.text))
+            return before.form == "note" and bool(_ADJOURNED.search(before.text))
         if self._matter == "questions":
-            if any(each.is_small for each in self._run_from(index)[:_AFTER_QUESTIONS]):
-                return False
-            return before.form in ("note", "picture") or (self._has_small_type and is_small is False)
+            has_ended = before.form in ("note", "picture") or (self._has_small_type and is_small is False)
+            return has_ended and not any(each.is_small for each in run[:_AFTER_QUESTIONS])
         return True
 
-    def _is_dialogue(self, index: int) -> bool:
-        """A long exchange among those present is speech, even if its lines have grown longer."""
-        if self._matter == "questions" or self._is_adjourned:
+    def _is_exchange(self, run: list[Paragraph]) -> bool:
+        """A long, quick exchange among those present is speech, though nothing else says that it goes on."""
+        turns = [each for each in run if each.label and each.label.text in self._labels_heard]
+        if len(turns) < _EXCHANGE or sum(len(each.lines) == 1 for each in turns) < len(turns) / 4:
             return False
-        ahead = self._paragraphs[index : index + _LOOK_AHEAD]
-        turns = [each for each in ahead if each.label]
-        if not turns or any(each.is_small is False for each in turns):
-            return False
-        spoken = {turn.speaker for turn in self._sitting.turns}
-        known = [each for each in turns if each.label and each.label.text in spoken]
-        return len(known) >= _EXCHANGE and any(len(each.lines) == 1 for each in known)
+        sizes = {each.is_small for each in run}
+        if self._matter == "insertion" and not self._is_adjourned:
+            return False not in sizes
+        is_numbered = any(_WRITTEN_QUESTION.match(each.text) or each.text[0].isdigit() for each in run)
+        return (
+            True not in sizes and not is_numbered and not (self._matter == "questions" and self._is_adjourned)
+        )
 
     def _is_prepared(self, heading: str, index: int) -> bool:
         following = self._next_text(index)
@@ -159,7 +166,11 @@ class Proceedings:
     def _resumes(self, index: int) -> bool:
         """Whether the last speaker goes on, without a label, after an inserted paper."""
         before = self._paragraphs[index - 1]
-        if self._is_adjourned or not (before.is_small or before.form == "picture"):
+        # What a note announces may be missing altogether, as a slide is.
+        is_missing = before.form == "note" and not re.search(
+            r"(?i)statement|information|material|letter", before.text
+        )
+        if self._is_adjourned or not (before.is_small or before.form == "picture" or is_missing):
             return False
         run = list(takewhile(_is_unlabelled_text, self._paragraphs[index : index + _LOOK_AHEAD]))
         after = self._paragraphs[index + len(run) : index + len(run) + 1]
@@ -168,10 +179,6 @@ class Proceedings:
             and not any(each.is_small for each in run)
             and any(each.label or each.form == "note" or each.text.isupper() for each in after)
         )
-
-    def _size_from(self, index: int) -> bool | None:
-        """That of the first paragraph of this exchange to show one."""
-        return next((each.is_small for each in self._run_from(index) if each.is_small is not None), None)
 
     def _run_from(self, index: int) -> list[Paragraph]:
         """The paragraphs up to the next heading or note."""

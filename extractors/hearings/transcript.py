@@ -1,6 +1,7 @@
 """Splits a transcript into turns."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +12,7 @@ from extractors.hearings.labels import read_label
 from extractors.hearings.lines import PARAGRAPH_INDENT, Positions, read_lines
 from extractors.hearings.model import Turn
 from extractors.hearings.names import fold
-from extractors.hearings.paragraphs import STATEMENT, Paragraph, read_paragraphs
+from extractors.hearings.paragraphs import QUESTIONS, STATEMENT, Paragraph, read_paragraphs
 from extractors.hearings.proceedings import Proceedings
 from extractors.hearings.speakers import Speakers
 from extractors.hearings.type_sizes import mark_small_type
@@ -21,6 +22,11 @@ from extractors.types import mimes
 # In volumes on appropriations, this is all that opens a sitting.
 _DATE_LINE = re.compile(r"(?i)(?:Mon|Tues|Wednes|Thurs|Fri|Satur)day, \w+ \d{1,2}, \d{4}\.")
 _ROOM = re.compile(r"(?i)presiding|\broom\b|pursuant to (?:call|notice|recess|other)")
+# Met once, before an ordinary word, such a title opens a phrase like "General Provisions."
+_PLAIN_WORD = re.compile(
+    r"General|Major|Chief|Master|Under|Acting|Assistant|Justice|President|Attorney|Agent"
+)
+_FEWEST_TURNS_WITHOUT_OPENING = 3
 
 
 def read_turns(file: Path, mime: str | None, pages: Sequence[Page]) -> list[Turn]:
@@ -64,18 +70,27 @@ def _read_labels(paragraphs: list[Paragraph]) -> None:
     for paragraph in paragraphs:
         if paragraph.form == "text" and paragraph.lines[0].indent <= PARAGRAPH_INDENT + 2:
             paragraph.label = read_label(paragraph.text, surnames)
+    words = {word.strip(".,;") for each in paragraphs for word in each.text.split()}
+    uses = Counter(each.label.text for each in paragraphs if each.label)
+    for paragraph in paragraphs:
+        label = paragraph.label
+        if label and uses[label.text] == 1 and _PLAIN_WORD.fullmatch(label.title):
+            is_person = fold(label.name) in surnames or label.name.lower() not in words
+            paragraph.label = label if is_person else None
 
 
 def _sitting_starts(paragraphs: list[Paragraph]) -> list[int]:
+    """Where no opening is printed, the first turn or its heading starts a sitting."""
     starts = [index for index, each in enumerate(paragraphs) if _opens_sitting(each)]
-    if starts:
+    front = paragraphs[: starts[0]] if starts else paragraphs
+    turns = [index for index, each in enumerate(front) if each.label and "....." not in each.text]
+    if len(turns) < _FEWEST_TURNS_WITHOUT_OPENING:
         return starts
-    first = next(
-        (index for index, each in enumerate(paragraphs) if each.label and "....." not in each.text), None
+    before = range(turns[0] - 1, max(turns[0] - 4, -1), -1)
+    headings = (
+        index for index in before if STATEMENT.match(text := front[index].text) or QUESTIONS.match(text)
     )
-    if first is None:
-        return []
-    return [first - 1 if first and STATEMENT.match(paragraphs[first - 1].text) else first]
+    return [next(headings, turns[0]), *starts]
 
 
 def _opens_sitting(paragraph: Paragraph) -> bool:

@@ -11,7 +11,7 @@ from extractors.hearings.labels import read_label
 from extractors.hearings.transcript import read_turns
 from extractors.model import Page
 from extractors.options import ReadOptions
-from tests.extractors.hearings.built import FRONT, TRANSCRIPT, TURNS, spoken
+from tests.extractors.hearings.built import FILLER, FRONT, TRANSCRIPT, TURNS, spoken
 
 
 def turns_of(text):
@@ -56,6 +56,32 @@ def test_a_transcript_without_indents_has_the_same_speakers():
     ]
 
 
+@pytest.mark.parametrize(
+    "between",
+    [
+        "[Whereupon, a film was shown.]",
+        "[A slide follows:]",
+        "General Provisions. These provisions are not a speaker.",
+    ],
+)
+def test_a_turn_goes_on_after_what_does_not_end_it(between):
+    call = "\n" + spoken("Senator McFerry.") + "\n"
+    going_on = spoken(f"As you have just seen. {FILLER}")
+
+    turns = turns_of(TRANSCRIPT.replace(call, f"\n{spoken(between)}\n{going_on}{call}"))
+
+    assert who(turns) == TURNS
+    assert "As you have just seen." in turns[0].text
+
+
+def test_a_quick_exchange_after_the_adjournment_is_speech():
+    exchange = [spoken("We are back."), *[spoken("The Chairman. More?"), spoken("Chairman Wick. No.")] * 8]
+
+    turns = turns_of(TRANSCRIPT.replace("was adjourned.]", "\n".join(["was adjourned.]", *exchange])))
+
+    assert len(turns) == len(TURNS) + 16
+
+
 def test_members_who_share_a_surname_are_told_apart_or_left_unnamed():
     roster = "GWEN MOORE, Wisconsin       DENNIS MOORE, Kansas\nAL HILL, Texas      BO HILL, Iowa\n"
     said = [
@@ -93,6 +119,7 @@ def test_other_papers_have_no_turns(text):
         ("Mr. St. Germain [continuing]. Yes.", "Mr. St. Germain"),
         ("Ms. Velázquez. No. Mr. Smith.", "Ms. Velázquez"),
         ("Vice Chair Klobuchar. Okay.", "Vice Chair Klobuchar"),
+        ("*Mr. BISHOP OF GEORGIA. Yes.", "Mr. BISHOP OF GEORGIA"),
         ("Senator Dodd.", None),
         ("Mr. Chairman. I thank you.", None),
         ("Dr. John A. Smith is our next witness.", None),

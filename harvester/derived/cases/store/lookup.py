@@ -92,13 +92,8 @@ def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldC
 
 
 def opinions(db: Db, filters: Filters) -> list[HeldCase]:
-    """All but the orders. Their own dates count, and not their volume's."""
-    clauses = [cases.c.is_order.is_(False), replace(filters, since=None, until=None).on_documents()]
-    if filters.since:
-        clauses.append(cases.c.decided >= filters.since)
-    if filters.until:
-        clauses.append(cases.c.decided <= f"{filters.until}-99")
-    return _select(db, and_(*clauses))
+    """All but the orders."""
+    return _select(db, cases.c.is_order.is_(False) & _passes(filters))
 
 
 def place_of(db: Db, volume: int, page: int, case: Case | None = None) -> Place | None:
