@@ -23,7 +23,7 @@ XHTML = "{http://www.w3.org/1999/xhtml}"
 def folder(tmp_path):
     files = {
         "a/report.pdf": build_pdf([PROSE, "Second page"], title="Roads & <bridges>"),
-        "b/Report.txt": "Café notes".encode("cp1252"),
+        "b/Report.txt": "Café notes".encode("utf-16"),
         "bundle": zipped(("inner/report.pdf", build_pdf(["Inside"]))),
     }
     for name, content in files.items():
