@@ -43,7 +43,7 @@ def command(
     options = replace(config.read_options, **choices)  # type: ignore[arg-type]
     if pages_dir and options.metadata_only:
         raise click.UsageError("--pages-dir writes the text, which --metadata-only skips. Leave one out.")
-    if form in (None, "text", "markdown") and not pages_dir and not options.metadata_only:
+    if form in (None, "text") and not pages_dir and not options.metadata_only:
         options = replace(options, text_only=True)
     inputs = gather_inputs(paths, files_from, ignore=pages_dir)
     with config.open_pool() as pool:

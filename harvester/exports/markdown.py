@@ -12,6 +12,7 @@ from harvester.records import Record
 # Only what could be taken for markup, so that ordinary text stays as it is.
 _INLINE_SYNTAX = re.compile(r"[\\`*~|\[]|<(?=[\w/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _LINE_SYNTAX = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#>]|[-+](?:\s|$)|[-=:][-=:\s]*$))", re.M)
+_BRACKETED_NUMBER = re.compile(r"(\d{1,9})\\\) (?=[^\W\d])")
 _HEADING = re.compile("h[1-6]")
 
 
@@ -54,10 +55,16 @@ def _block(element: Element) -> str:
 def _item(item: Element) -> str:
     marker = f"{item.get('value')}. " if item.get("value") else "- "
     text = _paragraph(item)
+    if (
+        marker == "- "
+        and next(item.iterancestors()).tag == "ol"
+        and (number := _BRACKETED_NUMBER.match(text))
+    ):
+        marker, text = f"{number[1]}) ", text[number.end() :]
     for child in item.iterchildren("p", "ul", "ol"):
         block = _block(child)
         # A list may follow its parent's line at once only if it has bullets or starts from one.
-        text += ("\n" if child.tag != "p" and block.startswith(("- ", "1. ")) else "\n\n") + block
+        text += ("\n" if child.tag != "p" and block.startswith(("- ", "1. ", "1) ")) else "\n\n") + block
     return marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text)
 
 

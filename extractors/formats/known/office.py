@@ -79,7 +79,7 @@ FORMATS = [
     Format(
         mimes.RTF,
         ("rtf",),
-        reader="extractors.formats.office.rtf",
+        reader="extractors.formats.office.rtf.reader",
         family=WORD_PROCESSOR,
         aliases=("text/rtf", "application/x-rtf", "text/richtext"),
         also_fits=(mimes.TEXT,),

@@ -15,7 +15,7 @@ from extractors.formats.mail.mime import read_message
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.ole import Storage, open_compound
 from extractors.formats.office.properties import charset_of, windows_time
-from extractors.formats.office.rtf import body_of
+from extractors.formats.office.rtf.reader import body_of
 from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page

@@ -6,22 +6,22 @@ from pathlib import Path
 from extractors.errors import UnsupportedError
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.formats.contents import Facts, make_content
-from extractors.formats.office import word97_rewriting
-from extractors.formats.office.chunks import Chunks
-from extractors.formats.office.drawings import drawn_on_sheets
+from extractors.formats.office.binary import word97_rewriting
+from extractors.formats.office.binary.excel97 import OldWorkbook
+from extractors.formats.office.binary.word97 import WordFile
 from extractors.formats.office.embedded import unpack_object, unpack_part
-from extractors.formats.office.excel97 import OldWorkbook
 from extractors.formats.office.numbered import squeeze
 from extractors.formats.office.ole import SIGNATURE, Storage, open_compound
+from extractors.formats.office.ooxml.chunks import Chunks
+from extractors.formats.office.ooxml.rewriting import rewritten
+from extractors.formats.office.ooxml.smartart import smartart_by_sheet
 from extractors.formats.office.package import Package, open_package
 from extractors.formats.office.parsing import has_text, parse_office, second_reading
 from extractors.formats.office.properties import summary_facts, xml_facts
-from extractors.formats.office.rewriting import rewritten
 from extractors.formats.office.sections import Pages
 from extractors.formats.office.slides import comments_by_slide, margins_of_notes
-from extractors.formats.office.word97 import WordFile
 from extractors.formats.office.workbooks import with_empty_sheets
-from extractors.model import Content
+from extractors.model import Content, Page
 from extractors.options import ReadOptions
 from extractors.text.blocks import Table, flatten, make_page
 from extractors.types import mimes
@@ -39,52 +39,58 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         open_compound(file.read_bytes())
         raise UnsupportedError(f"Files of type {mime} are not supported.")
     unpacker = Unpacker(scratch, options.limits)
-    stand_ins: dict[int, str] = {}
     if mime in (mimes.DOC, mimes.XLS, mimes.PPT):
-        data = file.read_bytes()
-        if not data.startswith(SIGNATURE):
-            raise UnsupportedError(_TOO_OLD)
-        storage = open_compound(data)
-        word = WordFile(storage)
-        if word.is_locked:
-            raise UnsupportedError(LOCKED)
-        if mime == mimes.DOC:
-            data, stand_ins = word97_rewriting.rewritten(storage, word) or (data, {})
-        # The second parser would double the cost of a Word file, and adds only headings and numbers to one.
-        thorough = mime != mimes.DOC or word.has_headings()
-        pages, links = _read_compound(storage, data, mime, thorough, unpacker)
-        facts = {} if options.text_only else summary_facts(storage)
+        pages, links, facts = _read_compound(file.read_bytes(), mime, options, unpacker)
     else:
         with open_package(file, options.limits) as package:
             chunks = Chunks(package, options, scratch, unpacker)
             data = rewritten(package, chunks) or file.read_bytes()
-            pages, links, facts = _read_package(package, data, mime, unpacker)
-            pages, links = chunks.put_into(pages), links + chunks.links
-    made = [
+            blocks, links, facts = _read_package(package, data, mime, unpacker)
+        pages, links = _make_pages(chunks.put_into(blocks), options), links + chunks.links
+    return make_content(pages, options, facts, links, unpacker.members)
+
+
+def _make_pages(pages: Pages, options: ReadOptions) -> list[Page]:
+    return [
         make_page(blocks, options.layout, number, label) for number, (label, blocks) in enumerate(pages, 1)
     ]
-    if stand_ins:
-        for page in made:
-            page.text, page.html = (
-                page.text.translate(stand_ins),
-                page.html and page.html.translate(stand_ins),
-            )
-    return make_content(made, options, facts, links, unpacker.members)
 
 
 def _read_compound(
-    storage: Storage, data: bytes, mime: str, thorough: bool, unpacker: Unpacker
-) -> tuple[Pages, list[str]]:
-    pages, links = parse_office(data, mime, thorough)
-    if mime == mimes.XLS:
-        _complete_old_workbook(pages, OldWorkbook(storage))
-    elif mime == mimes.PPT:
-        _add_new(pages, comments_by_slide(storage))
+    data: bytes, mime: str, options: ReadOptions, unpacker: Unpacker
+) -> tuple[list[Page], list[str], Facts]:
+    if not data.startswith(SIGNATURE):
+        raise UnsupportedError(_TOO_OLD)
+    storage = open_compound(data)
+    if mime == mimes.DOC:
+        pages, links = _read_old_document(storage, data, options)
+    else:
+        blocks, links = parse_office(data, mime)
+        if mime == mimes.XLS:
+            _complete_old_workbook(blocks, OldWorkbook(storage))
+        else:
+            _add_new(blocks, comments_by_slide(storage))
+        pages = _make_pages(blocks, options)
     for number, folder in enumerate(_objects(storage), 1):
         unpack_object(f"object-{number}", folder, unpacker)
-    if not has_text(pages) and not unpacker.members and (second := second_reading(data)):
+    if not any(page.text for page in pages) and not unpacker.members and (second := second_reading(data)):
         second.unpack_pictures(unpacker)
-    return pages, links
+    return pages, links, {} if options.text_only else summary_facts(storage)
+
+
+def _read_old_document(storage: Storage, data: bytes, options: ReadOptions) -> tuple[list[Page], list[str]]:
+    word = WordFile(storage)
+    if word.is_locked:
+        raise UnsupportedError(LOCKED)
+    data, stand_ins = word97_rewriting.rewritten(storage, word) or (data, {})
+    # The second parser would double the cost of a Word file, and adds only numbers and headings to one.
+    for_headings = not options.text_only and word.has_headings()
+    blocks, links = parse_office(data, mimes.DOC, word.numbers_headings(), for_headings)
+    (page,) = _make_pages(blocks, options)
+    if stand_ins:
+        page.text = page.text.translate(stand_ins)
+        page.html = page.html and page.html.translate(stand_ins)
+    return [page], links
 
 
 def _complete_old_workbook(pages: Pages, workbook: OldWorkbook) -> None:
@@ -121,7 +127,7 @@ def _read_package(
         _add_new(pages, margins_of_notes(package))
     elif mime == mimes.XLSX:
         pages = with_empty_sheets(pages, package)
-        _add_new(pages, drawn_on_sheets(package))
+        _add_new(pages, smartart_by_sheet(package))
     for name in package.names:
         if "/embeddings/" in name and not name.endswith(".rels"):
             unpack_part(name.rpartition("/")[2], package.read(name), unpacker)

@@ -105,9 +105,9 @@ def unnumbered(paragraph: Paragraph, text: str) -> Paragraph:
 
 
 def squeeze(text: str) -> str:
-    """Without white space, marks and special hyphens, on which parsers differ."""
-    text = "".join(text.split())
-    return text if text.isascii() else without_marks(text).replace("\xad", "").replace("\u2011", "-")
+    """Without white space, marks and hyphens, on which parsers differ."""
+    text = "".join(text.split()).replace("-", "")
+    return text if text.isascii() else without_marks(text).replace("\xad", "").replace("\u2011", "")
 
 
 def _convert(data: bytes) -> Any:

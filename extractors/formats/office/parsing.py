@@ -21,8 +21,12 @@ from extractors.types.registry import format_of
 _WORKBOOKS = (mimes.XLS, mimes.XLSX, mimes.XLSB)
 
 
-def parse_office(data: bytes, mime: str, thorough: bool = True) -> tuple[Pages, list[str]]:
-    """The pages and links. Unless `thorough`, only lists or a lack of text call for the second parser."""
+def parse_office(
+    data: bytes, mime: str, thorough: bool = True, for_headings: bool = False
+) -> tuple[Pages, list[str]]:
+    """The pages and links. Unless `thorough`, the second parser is called only for lists, for a
+    lack of text, or `for_headings`.
+    """
     extension = "xlsx" if mime == mimes.XLSB else format_of(mime).extensions[0]
     try:
         document = Document.from_bytes(data, extension)  # type: ignore[arg-type]
@@ -38,7 +42,7 @@ def parse_office(data: bytes, mime: str, thorough: bool = True) -> tuple[Pages, 
     has_headings = mime != mimes.DOC and not is_workbook
     structure = document.to_ir_json()
     sections = json.loads(structure)["sections"]
-    if not thorough and '"type":"list"' not in structure:
+    if not (thorough or for_headings) and '"type":"list"' not in structure:
         walker = SectionWalker(unnumbered, has_headings)
         pages = _pages(walker, sections, mime)
         if has_text(pages):

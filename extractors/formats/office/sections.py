@@ -72,10 +72,11 @@ class SectionWalker:
     def _paragraph(self, node: Node, depth: int) -> Paragraph:
         runs = node.get("content") or ()
         self.links += [run["hyperlink"] for run in runs if run.get("hyperlink")]
-        stored = "".join(map(_stored_text, runs))
-        text = "".join(map(_shown_text, runs))
-        if text != stored and without_marks(text) != stored:
-            self.misread.add(squeeze(stored))
+        text = stored = "".join(map(_stored_text, runs))
+        if any(map(_has_look, runs)):
+            text = "".join(_look_of(run).mark(_stored_text(run)) for run in runs)
+            if without_marks(text) != stored:
+                self.misread.add(squeeze(stored))
         if node["type"] == "heading" and self._has_headings:
             return self._numbered(Heading(text, node.get("level", 1)), stored)
         return self._numbered(Item(text, depth) if depth else text, stored)
@@ -85,9 +86,15 @@ def _stored_text(run: Node) -> str:
     return "\n" if run["type"] == "line_break" else str(run.get("text", ""))
 
 
-def _shown_text(run: Node) -> str:
-    struck, font = run.get("strikethrough", False), run.get("font_name") or ""
-    shift = _SHIFTS.get(run.get("vertical_align"))
-    if struck or shift or is_symbol_font(font):
-        return Look(struck, shift, font).mark(_stored_text(run))
-    return _stored_text(run)
+def _has_look(run: Node) -> bool:
+    return (
+        "strikethrough" in run
+        or run.get("vertical_align") in _SHIFTS
+        or is_symbol_font(run.get("font_name") or "")
+    )
+
+
+def _look_of(run: Node) -> Look:
+    return Look(
+        run.get("strikethrough", False), _SHIFTS.get(run.get("vertical_align")), run.get("font_name") or ""
+    )

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.fields import drawn_by
-from extractors.formats.office.rtf_groups import opening_of
-from extractors.formats.office.rtf_rewriting import rewritten
+from extractors.formats.office.rtf.groups import opening_of
+from extractors.formats.office.rtf.rewriting import rewritten
 from extractors.text.looks import Look, spell_out
 from extractors.types import mimes
 from tests.extractors.formats import files
@@ -78,6 +78,7 @@ RAISED = '<vertAlign w:val="superscript"/>'
             run("is ") + run("twenty ", "<strike/>") + run("five ", "<dstrike/>") + run("six"),
             "is ~~twenty five~~ six",
         ),
+        ("<r><t>well</t><noBreakHyphen/><t>known</t></r>", "well\u2011known"),
         (run("kept", '<strike w:val="0"/>'), "kept"),
     ],
 )
@@ -124,6 +125,7 @@ def test_what_cannot_be_read_of_a_document_is_a_skipped_member(read):
         (r'{\field{\*\fldinst SYMBOL 180 \\f "Symbol" \\s 12}{\fldrslt\f1\fs24}}', "×"),
         (r"{\field{\*\fldinst EQ \\* jc0 \\o\\ad(\\s\\up 9(kyo),\u20140?)}{\fldrslt}}", "京"),
         (r"10{\super 6} and H{\sub 2}O, 1{\super \'e8re}", "10^6 and H2O, 1ère"),
+        (r"is {\deleted f\u237?ve}{\revised\deleted0 seven} or 10{\up6 6}{\up0 0}", "is seven or 10^6 0"),
         (r"is {\strike five} seven", "is ~~five~~ seven"),
         (r"met {\f0\b0\*\cs7\cf0 to mend} it{\*\unknown hidden}", "met to mend it"),
         (r"met{\*\atnauthor Ann}\chatn{\*\annotation\pard Check.}", "met\n\nComment by Ann:\n\nCheck."),
@@ -175,6 +177,31 @@ def test_opendocument_text_is_what_its_styles_show(read):
         "Object 1/content.xml": "<math><msqrt><mn>2</mn></msqrt></math>",
     }
     assert texts(read(opendocument(mimes.ODT, body, inside))) == ["~~5~~ 7 μg in 10^6 or √2."]
+
+
+def test_a_flat_opendocument_is_read_as_a_packed_one(read):
+    document = read(
+        f'<?xml version="1.0"?><office:document xmlns:office="urn:o" xmlns:x="urn:x" '
+        f'office:mimetype="{mimes.ODT}">'
+        '<x:style x:name="X"><x:text-properties x:text-line-through-style="solid"/></x:style>'
+        '<office:body><office:text><x:p x:style-name="X">five</x:p></office:text></office:body>'
+        "</office:document>"
+    )
+    assert texts(document) == ["~~five~~"]
+
+
+def test_grouped_text_boxes_on_a_sheet_stay_apart(read):
+    box = "<sp><txBody><a:p><a:r><a:t>{}</a:t></a:r></a:p></txBody></sp>".format
+    group = f"<twoCellAnchor><grpSp>{box('High')}{box('Low')}</grpSp></twoCellAnchor>"
+    drawn = (
+        '<drawing xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships" r:id="r1"/>'
+    )
+    inside = {
+        "xl/sheet1.xml": f"<worksheet><sheetData/>{drawn}</worksheet>",
+        "xl/_rels/sheet1.xml.rels": files.relationships([("drawing", "drawings/drawing1.xml")]),
+        "xl/drawings/drawing1.xml": f'<wsDr xmlns:a="urn:a">{group}</wsDr>',
+    }
+    assert texts(read(xlsx({"One": []}, inside))) == ["High\n\nLow"]
 
 
 def test_a_slide_gives_its_symbols_and_equations(read):

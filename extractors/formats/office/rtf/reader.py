@@ -1,4 +1,4 @@
-"""Rich Text Format."""
+"""An RTF file's text, properties and embedded files."""
 
 import re
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import Facts, make_content
 from extractors.formats.office.embedded import unpack_old_object
 from extractors.formats.office.numbered import NumberedReading
-from extractors.formats.office.rtf_groups import find_groups, first_content, opening_of
-from extractors.formats.office.rtf_rewriting import rewritten
+from extractors.formats.office.rtf.groups import find_groups, first_content, opening_of
+from extractors.formats.office.rtf.rewriting import rewritten
 from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, flatten, make_page

@@ -10,8 +10,8 @@ import zipfile
 
 from lxml import etree
 
-from extractors.formats.office.chunks import Chunks
 from extractors.formats.office.fields import drawn_by
+from extractors.formats.office.ooxml.chunks import Chunks
 from extractors.formats.office.package import Package
 from extractors.text.equations import from_omml
 from extractors.text.looks import Look, Shift
@@ -51,7 +51,8 @@ def _part(package: Package, name: str, chunks: Chunks) -> Element | None:
             return _word_part(package, name, chunks)
     elif _DRAWN_PART.fullmatch(name):
         data = package.read(name)
-        if b"oMath" in data or _PRIVATE_BYTES.search(data):
+        has_grouped_boxes = name.startswith("xl/") and b"grpSp>" in data
+        if has_grouped_boxes or b"oMath" in data or _PRIVATE_BYTES.search(data):
             return _drawn_part(package.xml(name))
     elif name.lower() == _STRINGS_PART:
         data = package.read(name)
@@ -107,6 +108,10 @@ def _drawn_part(root: Element) -> Element:
             # This font is only for the private characters.
             signs = {code: as_drawn(chr(code), font.get("typeface", "")) for code in _PRIVATE}
             text.text = (text.text or "").translate(signs)
+    if local_name(root) == "wsDr":
+        # On a sheet, the texts of a group's boxes would run together.
+        for shape in root.findall(".//{*}grpSp/{*}sp"):
+            etree.SubElement(root, _name(root, "absoluteAnchor")).append(shape)
     for choice in list(root.iter("{*}Choice")):
         # The fallback is a picture of the whole shape.
         if _equations(choice) and len(choice) == 1:

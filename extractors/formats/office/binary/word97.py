@@ -10,6 +10,9 @@ _FLAGS, _ENCRYPTED, _SECOND_TABLE = 11, 0x01, 0x02
 PAGE_SIZE = 512
 _PARAGRAPH_PAGES = 0x102
 _PARAGRAPH_ENTRY_SIZE = 13
+_LISTS = 0x2E2
+# One list, with the style that is linked to each of its nine levels.
+_LIST = struct.Struct("<8x9H2x")
 _HEADING_STYLES = frozenset(range(1, 10))
 
 
@@ -32,6 +35,11 @@ class WordFile:
             number = int.from_bytes(table[start : start + 4], "little")
             if len(page := self.stream[number * PAGE_SIZE : (number + 1) * PAGE_SIZE]) == PAGE_SIZE:
                 yield page
+
+    def numbers_headings(self) -> bool:
+        table = self.table(_LISTS)
+        count = min(int.from_bytes(table[:2], "little"), max(len(table) - 2, 0) // _LIST.size)
+        return any(map(_HEADING_STYLES.intersection, _LIST.iter_unpack(table[2 : 2 + count * _LIST.size])))
 
     def has_headings(self) -> bool:
         for page in self.pages(_PARAGRAPH_PAGES):

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
+from extractors.formats.office.binary.word97 import WordFile
 from extractors.formats.office.compound_writer import write_compound
 from extractors.formats.office.fields import drawn_by
 from extractors.formats.office.ole import Storage
-from extractors.formats.office.word97 import WordFile
 from extractors.text.symbol_fonts import as_drawn, is_symbol_font, sign_at
 
 # Where the header gives the place and size of each table.

@@ -1,4 +1,4 @@
-"""The text of the shapes and SmartArt on an xlsx file's sheets, of which the parsers find only some."""
+"""The text of the SmartArt on an xlsx file's sheets, which neither parser reads."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from extractors.formats.office.package import Package
 from extractors.text.markup import text_of
 
 
-def drawn_on_sheets(package: Package) -> Iterator[list[str]]:
+def smartart_by_sheet(package: Package) -> Iterator[list[str]]:
     """For each sheet, the paragraphs of its SmartArt."""
     if not any("diagrams/" in name for name in package.names):
         return

@@ -1,0 +1,1 @@
+"""What the parsers misread or miss in doc and xls."""

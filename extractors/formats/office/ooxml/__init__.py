@@ -1,0 +1,1 @@
+"""What the parsers misread or miss in docx, xlsx and pptx."""
