@@ -7,8 +7,11 @@ from extractors.listings import selectors as css
 from extractors.listings import words
 from extractors.listings.addresses import identity
 from extractors.listings.dates import dates_in, day_in_year, order_of
-from extractors.listings.fields import Fields
-from extractors.listings.headings import DateHeadings
+from extractors.listings.fields.dockets import Dockets
+from extractors.listings.fields.headings import DateHeadings
+from extractors.listings.fields.labels import Labels
+from extractors.listings.fields.row_dates import RowDates
+from extractors.listings.fields.titles import Titles
 from extractors.listings.layout import Layout
 from extractors.listings.links import addressed, parse_page
 from extractors.listings.model import Caption, Selectors, WebPage
@@ -39,12 +42,11 @@ def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) ->
     order = order_of("\n".join(texts), language, page.url)
     finder = Rows(layout, links)
     rows = {link: _named_row(layout, link, named_rows) or finder.row_of(link) for link in links}
-    fields = Fields(layout, order, list(rows.values()))
-    headings = DateHeadings(layout, order, finder.taken)
+    guesser = _Guesser(layout, order, list(rows.values()), finder.taken)
     captions: dict[str, Caption] = {}
     # A link that names its document is heard before one that says "PDF".
     for link in sorted(links, key=lambda link: words.is_label(layout.text(rows[link].link))):
-        caption = _selected(_guessed(rows[link], layout, fields, headings), rows[link], selectors, order)
+        caption = _selected(guesser.caption(rows[link]), rows[link], selectors, order)
         first = captions.get(links[link], caption)
         captions[links[link]] = Caption(
             first.title or caption.title, first.date or caption.date, caption.metadata | first.metadata
@@ -59,30 +61,40 @@ def _named_row(layout: Layout, link: Element, rows: set[Element]) -> Row | None:
     return None
 
 
-def _guessed(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -> Caption:
-    pieces = sorted({number for circle in row.circles for number in circle})
-    metadata = {
-        "docket": fields.docket(row),
-        "link_text": layout.text(row.link)[:_LONGEST_ROW],
-        "row": layout.text(pieces)[:_LONGEST_ROW],
-    }
-    return Caption(
-        title=fields.title(row),
-        date=_date(row, layout, fields, headings),
-        metadata={name: value for name, value in metadata.items() if value},
-    )
+class _Guesser:
+    def __init__(self, layout: Layout, order: Order, rows: list[Row], taken: set[int]) -> None:
+        labels = Labels(layout, rows)
+        self._layout = layout
+        self._titles = Titles(layout, labels)
+        self._dockets = Dockets(layout, labels)
+        self._dates = RowDates(layout, labels, order)
+        self._headings = DateHeadings(layout, order, taken)
 
+    def caption(self, row: Row) -> Caption:
+        pieces = sorted({number for circle in row.circles for number in circle})
+        metadata = {
+            "docket": self._dockets.of(row),
+            "link_text": self._layout.text(row.link)[:_LONGEST_ROW],
+            "row": self._layout.text(pieces)[:_LONGEST_ROW],
+        }
+        return Caption(
+            title=self._titles.of(row),
+            date=self._date(row),
+            metadata={name: value for name, value in metadata.items() if value},
+        )
 
-def _date(row: Row, layout: Layout, fields: Fields, headings: DateHeadings) -> str | None:
-    own, above = fields.date(row), headings.date_above(row.link.start)
-    if own and above and (above.startswith(own) or fields.has_only_side_dates(row)):
-        return above
-    year = (above or "")[:4] or headings.year_above(row.link.start)
-    if year and not own:
-        days = (day_in_year(layout.text(circle)[:_LONGEST_DAY_LINE], year) for circle in row.circles[:2])
-        if len(above or "") < len("2024-01-05") and (day := next(filter(None, days), None)):
-            return day
-    return own or above
+    def _date(self, row: Row) -> str | None:
+        own, above = self._dates.of(row), self._headings.date_above(row.link.start)
+        if own and above and (above.startswith(own) or self._dates.has_only_side_dates(row)):
+            return above
+        year = (above or "")[:4] or self._headings.year_above(row.link.start)
+        if year and not own:
+            days = (
+                day_in_year(self._layout.text(circle)[:_LONGEST_DAY_LINE], year) for circle in row.circles[:2]
+            )
+            if len(above or "") < len("2024-01-05") and (day := next(filter(None, days), None)):
+                return day
+        return own or above
 
 
 def _selected(caption: Caption, row: Row, selectors: Selectors, order: Order) -> Caption:

@@ -107,12 +107,15 @@ class Rows:
         return element.tag in _ROWS and not is_label(self._layout.text(self._layout.spans[element]))
 
     def _in_line(self, link: Element, lines: range) -> list[list[int]]:
-        """Where documents share a line, the words before each link are its own first."""
+        """Where documents share a line, each is nearest to the words on one side of its link."""
         url, span = self._links[link], self._layout.spans[link]
+        links_come_first = lines.start in self._linked
         lines = range(max(lines.start, span.start - _MOST_PIECES), min(lines.stop, span.stop + _MOST_PIECES))
         others = [each for each in lines if self._linked.get(each, url) != url]
         start = max((each + 1 for each in others if each < span.start), default=lines.start)
         stop = span.stop if any(each >= span.stop for each in others) else lines.stop
+        if others and links_come_first:
+            start, stop = span.start, min((each for each in others if each >= span.stop), default=lines.stop)
         near = range(start, stop)
         return [list(near), [each for each in lines if each not in near and each not in others]]
 

@@ -12,11 +12,12 @@ CASE_NAME = re.compile(
 )
 CITATION = re.compile(
     r"\b(?:(?:19|20)\d\d[ -](?:[A-Z][A-Za-z]*\.? ?){1,3}(?:\(\w+\) \d+(?:-\w+)?|(?<=[ .])\d{1,4}(?![-\w]))"
-    r"|\d{1,3} (?:[A-Z][A-Za-z&]*\.(?:\dd|\dth)? ?|[A-Z&]{2,} ){1,4}\d+\b)"
+    r"|(?:19|20)\d\d-[A-Z][a-z]{3,}-\d+|\d{1,3} (?:[A-Z][A-Za-z&]*\.(?:\dd|\dth)? ?|[A-Z&]{2,} ){1,4}\d+\b)"
 )
 _FILE_NOTE = re.compile(
     r"[(\[][^()\[\]]{0,30}\b(?:pdf|docx?|xlsx?|\d+ ?[km]b|new (?:window|tab))\b[^()\[\]]{0,30}[)\]]"
-    r"|\b[\d.,]+ ?[km]i?b\b|\.(?:pdf|docx?)\b|\bpdf$|\b(?:at )?\d\d?:\d\d ?(?:[ap]\.?m\b\.?)?",
+    r"|\b[\d.,]+ ?[km]i?b\b|\.(?:pdf|docx?)\b|\bpdf$"
+    r"|\b(?:at )?\d\d?:\d\d(?![-\d]|[a-z]{2}\d) ?(?:[ap]\.?m\b\.?)?",
     re.I,
 )
 _PERSON = re.compile(r"(?:by |hon\.? |honorable |chief |judge |justice |[\w ]+: )+\w+ V\. \w", re.I)
@@ -49,6 +50,11 @@ def words_of(text: str) -> list[str]:
 def is_label(text: str) -> bool:
     """Such as "Download PDF" or "Agenda"."""
     return _LABEL_WORDS.issuperset(words_of(text))
+
+
+def begins_as_label(text: str) -> bool:
+    """Such as "Opinion by Justice Moss", which names no case."""
+    return is_label(" ".join(words_of(text)[:1]))
 
 
 def is_action(text: str) -> bool:
@@ -102,6 +108,7 @@ def as_title(text: str) -> str:
     title = text[start:end].lstrip(_EDGE + ".)]")
     if case and end < len(text):
         title = re.sub(rf"[ ,(]+(?:{_NUMBER_WORD}|filed|decided)[ :]*$", "", title, flags=re.I)
+        title = re.sub(r"\([^)]*$", "", title)
     if case:
         title = re.sub(r"; [a-z].*| [Vv][Ss]?\.$", "", title)
     return title.rstrip(_EDGE)

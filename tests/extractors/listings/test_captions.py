@@ -63,6 +63,28 @@ def test_each_document_gets_the_values_of_its_own_row(layout, count):
     assert [values(found[f"{n}.pdf"]) for n in range(count)] == [case[:3] for case in cases]
 
 
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<p><a href=a.pdf>1:20-cv-01234 - Doe v. USA</a> 05-Jan-2024",
+         ("Doe v. USA", "2024-01-05", "1:20-cv-01234")),
+        ("<p><a href=a.pdf>Ames v. Cole (C.A. No. 2023-0123)</a>", ("Ames v. Cole", None, "2023-0123")),
+        ("<p><a href=a.pdf>Ames v. Cole, 2024-Ohio-123</a>", ("Ames v. Cole", None, None)),
+        ("<table><tr><td>SC 20345<td><a href=a.pdf>Opinion by Justice Moss</a><td>Ames v. Cole",
+         ("Ames v. Cole", None, "SC 20345")),
+        ("<table><tr><th>Appellant<th>Appellee<th><tr><td>Ames<td>Cole<td><a href=a.pdf>Opinion</a>",
+         ("Ames v. Cole", None, None)),
+        ("<p><a href=a.pdf>Ames v. Cole</a> (1/2/2020), <a href=b.pdf>Dunn v. Eddy</a> (1/3/2020)",
+         ("Dunn v. Eddy", "2020-01-03", None)),
+        ("<h3>March 5, 2024</h3><p><a href=a.pdf>Ames v. Cole</a><br>Appeal from an order of June 2, 2022.",
+         ("Ames v. Cole", "2024-03-05", None)),
+    ],
+)  # fmt: skip
+def test_fields_are_told_from_what_looks_like_them(html, expected):
+    *_, last = captions(html).values()
+    assert values(last) == expected
+
+
 def test_a_meetings_documents_share_its_date_and_keep_their_labels():
     found = captions(
         "<table><tr><td>May 7, 2024<td>Planning Board<td><a href=a.pdf>Agenda</a>"
