@@ -146,6 +146,8 @@ def undo(archive: Archive, numbers: list[int]) -> None:
         undone = [undoing.undo(db, number) for number in reversed(numbers)]
     for decision in undone:
         click.echo(f"Undone: {decision.kind} {decision.subject}")
+    if any(decision.kind == "withdraw" for decision in undone):
+        click.echo("The text is back. `harvester crawl worker` makes again what was derived from it.")
 
 
 def print_groups(groups: list[queue.Group], title: str | None = None) -> None:

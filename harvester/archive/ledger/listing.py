@@ -143,7 +143,9 @@ def _ledger_row(listed: ListedDocument, document_pk: int, scope: str, public_onl
 
 def _list_again(db: Db, lister: Lister, old: AnyRow, row: Mapping[str, Any]) -> dict[str, Any]:
     is_changed = old.trouble != "rejected" and any(getattr(old, name) != row[name] for name in _DIRECTIONS)
-    is_edited = row["details"].get(_STAMP) not in (None, old.details.get(_STAMP))
+    stamp = row["details"].get(_STAMP)
+    is_unread = old.trouble == "failed" and not old.given_up
+    is_edited = stamp is not None and (stamp != old.details.get(_STAMP) or is_unread)
     needs = Needs.of(old._mapping)
     wanted: Action | None = None
     if old.held_pk is None and old.need is None and (is_changed or not old.given_up):

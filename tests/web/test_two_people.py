@@ -1,0 +1,115 @@
+"""Two browsers on one queue, and slips of the hand."""
+
+import pytest
+from playwright.sync_api import expect
+
+from harvester.demo.pdf import build_pdf
+from tests.crawling.harness import Harvest, wait_until
+from tests.web.serving import copy_of, served
+from tests.web.test_browser import PATIENCE, browser  # noqa: F401
+
+
+@pytest.fixture(scope="module")
+def harvest(shelves, tmp_path_factory):
+    """One archive for all these tests, each of which has its own documents."""
+    shared = Harvest(tmp_path_factory.mktemp("two"))
+    copy_of(shelves, shared.folder)
+    return shared
+
+
+@pytest.fixture(scope="module")
+def people(browser, harvest):  # noqa: F811
+    with served(harvest.archive) as address:
+        with browser.new_context(base_url=address) as one, browser.new_context(base_url=address) as other:
+            for each in (one, other):
+                each.set_default_timeout(PATIENCE)
+            yield one.new_page(), other.new_page()
+
+
+def both_open(people, address):
+    for page in people:
+        page.goto(address)
+    return people
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def press(page, name, expected):
+    button(page, name).first.click()
+    expect(page.get_by_role("status")).to_contain_text(expected)
+
+
+def press_twice(page, name, expected):
+    """The first click reaches the server, and the browser drops its answer for that of the second."""
+    button(page, name).evaluate(
+        "it => fetch(it.getAttribute('formaction') || it.form.action,"
+        "{method: 'POST', body: new URLSearchParams(new FormData(it.form))}).then(answer => answer.text())"
+    )
+    press(page, name, expected)
+
+
+def test_a_double_click_rejects_once_and_a_colleague_is_told(people):
+    ann, ben = both_open(people, "/review/quarantined")
+    press_twice(ann, "Reject: notice.pdf", "Rejected notice.pdf.")
+    press(ben, "Release: notice.pdf", "settled meanwhile, so nothing was done: “Rejected”")
+    ben.goto("/review/decisions")
+    expect(ben.locator("tbody tr", has_text="notice.pdf")).to_have_count(1)
+    ben.get_by_role("button", name="Undo").first.click()
+    expect(ben.get_by_role("status")).to_contain_text("Undid 1 decision.")
+    press(ann, "Undo", "has been undone already")
+    expect(ann.locator("tbody tr").first).to_contain_text("Undone")
+
+
+def test_reject_all_leaves_failures_that_came_later(people, harvest, site):
+    ann, _ = both_open(people, "/review/failed")
+    (harvest.folder / "urls.txt").write_text(f"{site.url}/lost-3.pdf\n")
+    harvest.crawl("urls", urls="urls.txt", status=3)
+    name = ann.get_by_role("button", name="Reject all").get_attribute("aria-label")
+    press_twice(ann, name, "Rejected 2 documents.")
+    assert [each.url for each in harvest.records(status="failed").values()] == [f"{site.url}/lost-3.pdf"]
+    press(ann, "Undo", "Undid 2 decisions.")
+
+
+def test_a_document_is_removed_once_after_a_question_and_comes_back(people, harvest, files):
+    ann, ben = both_open(people, f"/provenance/{files}/box.zip")
+    ann.get_by_role("link", name="Remove this document").click()
+    expect(ann.get_by_role("heading", name="Remove this document?")).to_be_visible()
+    assert harvest.search("minutes")
+    press_twice(ann, "Remove", "Withdrew box.zip.")
+    expect(ann.locator("tbody tr", has_text="Withdrawn")).to_have_count(1)
+    assert not harvest.search("minutes")
+    ben.get_by_role("link", name="inner/minutes.txt").click()
+    expect(ben.get_by_role("heading", name="This document was withdrawn")).to_be_visible()
+    press(ann, "Undo", "Undid 1 decision.")
+    expect(ann.get_by_role("link", name="inner/minutes.txt")).to_be_visible()
+    press(ben, "Undo", "has been undone already")
+
+
+def test_a_stale_remove_or_undo_of_a_case_shows_the_colleagues_work(people):
+    ann, ben = both_open(people, "/cases/900.US.5/correct")
+    ann.get_by_label("Docket", exact=True).fill("91-111")
+    ann.get_by_role("button", name="Save").last.click()
+    expect(ann.get_by_role("status")).to_contain_text("Corrected")
+    press(ben, "Remove this case", "not removed: Corrected (docket: 91-111)")
+    press_twice(ben, "Remove this case", "Removed the case 900.US.5.")
+    press(ann, "Undo", "there is a newer decision about 900.US.5: “Removed”")
+    press(ben, "Undo", "Undid 1 decision.")
+
+
+def test_a_watching_worker_takes_up_each_request_and_the_page_shows_the_outcome(people, harvest, files):
+    ann, ben = people
+    (file := harvest.folder / "sound.pdf").write_bytes(build_pdf(["The committee met at dawn."]))
+    harvest.crawl("files", path=file)
+    ann.goto(f"/documents/files{file}")
+    press(ann, "Ask for OCR", "Asked for OCR")
+    expect(ann.locator("#ocr")).to_contain_text("OCR is waiting")
+    ben.goto("/review/pages")
+    expect(ben.locator("#ocr")).to_contain_text("OCR is waiting")
+    with harvest.start("worker", watch=1, source="files", stderr=None):
+        for page in people:
+            expect(page.locator("#ocr")).to_contain_text("OCR gave nothing better")
+        ben.goto("/review/quarantined")
+        press(ben, "Release: notice.pdf", "Released")
+        wait_until(lambda: harvest.statuses()[f"{files}/notice.pdf"] == "stored")
