@@ -51,6 +51,15 @@ def page_images_in(folder: str) -> tuple[str, ...]:
     return tuple(sorted((name for name in names if not name.startswith(".")), key=_natural_place))
 
 
+def stamp_of(files: Iterable[Path]) -> str:
+    """It changes when one of them is added, renamed, edited or removed."""
+    import hashlib
+
+    statuses = ((file.name, file.stat()) for file in files if file.exists())
+    facts = [(name, status.st_size, status.st_mtime_ns, status.st_ctime_ns) for name, status in statuses]
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
+
 def _natural_place(name: str) -> tuple[list[str | int], str]:
     # Without the ending, page 7 comes before 7a and 7-2.
     parts = re.split("([0-9]+)", name.rpartition(".")[0].casefold())

@@ -1,11 +1,12 @@
 """Files on this machine."""
 
+import asyncio
 import os
 import unicodedata
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
-from urllib.parse import unquote_to_bytes, urlsplit
 
 from extractors.sheets import Row, read_sheet
 from harvester import values
@@ -13,10 +14,14 @@ from harvester.config import Config
 from harvester.crawling.arguments import Argument
 from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
 from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.frontier.intake import Checkpoint
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 from harvester.inputs import Input, find_inputs
 from harvester.items import Capture, Failed, Job, ListedDocument, Skipped
+from harvester.sources.files.listing import LocalFile, identify
+from harvester.sources.files.moves import path_of
+from harvester.sources.files.store import places
 
 _FILE_HEADINGS = {"file": ("name", "file name", "filename", "path")}
 
@@ -25,7 +30,7 @@ class FilesSource(Source):
     delay = 0
 
     async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
-        path = Path(os.fsdecode(unquote_to_bytes(urlsplit(job.entry.url).path)))
+        path = path_of(job.entry.url)
         if path.is_dir():
             raise Failed("The folder could not be listed.")
         if path.exists() and not path.is_file():
@@ -54,13 +59,22 @@ class FilesSpider(HarvestSpider):
             for row in read_sheet(sheet, ["file"], DESCRIPTIVE_COLUMNS, aliases=_FILE_HEADINGS):
                 self._rows[_folded(row["file"])] = row
 
+    async def _identified(self, inputs: Iterator[Input]) -> list[LocalFile]:
+        known = await self.run.catalog.read(places.of_source, self.name)
+        return await asyncio.to_thread(lambda: list(identify(list(inputs), known)))
+
     async def start(self) -> AsyncIterator[Any]:
         unused = dict(self._rows)
-        for found in find_inputs([str(self._root)], ignore=self.run.archive.folder):
-            row = self._row_for(found)
+        inputs = find_inputs([str(self._root)], ignore=self.run.archive.folder)
+        for file in await self._identified(inputs):
+            row = self._row_for(file.found)
             unused.pop(_folded(row["file"]) if row else "", None)
-            url = Path(found.path).as_uri()
-            yield ListedDocument(key=found.id.lstrip("/"), url=url, name=found.name, **described_by(row))
+            described = described_by(row)
+            yield ListedDocument(
+                key=file.key, url=file.url, name=file.found.name, stamp=file.stamp, **described
+            )
+            if file.moved_from:
+                yield Checkpoint(partial(places.move, document_pk=file.moved_from.document_pk, url=file.url))
         for row in unused.values():
             self.logger.warning(
                 "%s, line %d: no file is named %r.", self.options["metadata"], row.line, row["file"]

@@ -87,13 +87,13 @@ def test_export_files_gives_the_originals_under_readable_names(stocked, tmp_path
     assert "café 100_.txt" in written
 
 
-def test_a_changed_file_is_taken_on_refresh_and_the_archive_never_takes_itself(harvest):
+def test_a_changed_file_is_a_new_version_and_the_archive_never_takes_itself(harvest):
     note = harvest.folder / "note.txt"
     note.write_text("The first draft.")
     harvest.crawl("files", path=".")
     note.write_text("The second draft.")
-    assert harvest.crawl("files", path=".").counts == {"listed": 1, "unchanged": 1}
-    assert harvest.crawl("files", path=note, refresh=1).counts == {"listed": 1, "changed": 1}
+    assert harvest.crawl("files", path=".").counts == {"listed": 1, "changed": 1}
+    assert harvest.crawl("files", path=note, refresh=1).counts == {"listed": 1, "unchanged": 1}
     assert [(each.version, each.text) for each in harvest.records().values()] == [(2, "The second draft.")]
 
 

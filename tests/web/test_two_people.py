@@ -19,11 +19,14 @@ def harvest(shelves, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def people(browser, harvest):  # noqa: F811
-    with served(harvest.archive) as address:
-        with browser.new_context(base_url=address) as one, browser.new_context(base_url=address) as other:
-            for each in (one, other):
-                each.set_default_timeout(PATIENCE)
-            yield one.new_page(), other.new_page()
+    with (
+        served(harvest.archive) as address,
+        browser.new_context(base_url=address) as one,
+        browser.new_context(base_url=address) as other,
+    ):
+        for each in (one, other):
+            each.set_default_timeout(PATIENCE)
+        yield one.new_page(), other.new_page()
 
 
 def both_open(people, address):
