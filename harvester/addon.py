@@ -44,6 +44,10 @@ _COMPONENTS: dict[str, dict[str, Any]] = {
         "harvester.crawling.http.retry.RetryMiddleware": 550,
         "harvester.crawling.http.rendering.RenderMiddleware": 585,
         "harvester.crawling.http.redirects.ErrorPageMiddleware": 650,
+        "harvester.crawling.http.blocks.BlockMiddleware": 660,
+        "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+        "harvester.crawling.http.cookies.CookiesMiddleware": 700,
+        "harvester.crawling.http.refresh.RefreshMiddleware": 720,
     },
     "EXTENSIONS": {"harvester.crawling.standalone.ClientExtension": 0},
     # Remote content may lead to http(s) and nowhere else.

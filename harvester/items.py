@@ -109,6 +109,8 @@ class Entry:
     held_fingerprint: str | None
     etag: str | None
     last_modified: str | None
+    # The address that gave those two.
+    validated_url: str | None = None
     # The stored version that the action `reread` reads.
     reread_pk: int | None
     rulings: Rulings

@@ -19,7 +19,6 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_VERIFY_CERTIFICATES = True
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-COOKIES_ENABLED = False
 # The longest silence, in seconds: a download that keeps flowing is never cut.
 DOWNLOAD_TIMEOUT = 90
 # For listings, which are held in memory. Documents have HARVESTER_MAX_FILE_SIZE.

@@ -10,6 +10,7 @@ from harvester.clock import epoch_seconds
 from harvester.plural import counted
 
 _A_DAY = 24 * 3600
+_LONGEST_SILENCE = 1800
 
 
 def summary_line(figures: Mapping[str, Any]) -> str:
@@ -57,6 +58,11 @@ def pace_lines(figures: Mapping[str, Any], free_bytes: int | None) -> list[str]:
     return lines
 
 
+def _stalled_seconds(run: runs.RunRecord, age: float) -> float:
+    """Its downloads only drip, or its process hangs and reports no more."""
+    return age if age > _LONGEST_SILENCE else float(run.progress.get("pace", {}).get("stalled_seconds", 0))
+
+
 def problems_of_runs(db: Db, spiders: tuple[str, ...], max_age: float | None) -> list[str]:
     """Judges each spider's latest run, and the latest with each other selection if that is recent.
 
@@ -82,6 +88,12 @@ def problems_of_runs(db: Db, spiders: tuple[str, ...], max_age: float | None) ->
             problems.append(
                 f"{name} left most of its documents failed: {summary_line(run.progress)}. "
                 "`harvester review list` has the reasons, and `harvester review retry` tries them again."
+            )
+        elif run.state == "running" and (stalled := _stalled_seconds(run, age)):
+            problems.append(f"{name} has made no progress for {readable_duration(stalled)}. See its log.")
+        if is_latest and max_age is not None and age < -runs.CLOCK_SLACK_SECONDS:
+            problems.append(
+                f"{run.spider} may be overdue: a wrong clock has dated its last run {run.seen_at}."
             )
         if is_latest and max_age is not None and age > max_age:
             problems.append(f"{run.spider} is overdue: it last ran at {run.seen_at}.")

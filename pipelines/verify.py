@@ -4,6 +4,7 @@ from functools import partial
 
 from extractors.tasks import call_each
 from extractors.types.claims import disagreement, gather_claims, looks_cut_off
+from extractors.types.registry import format_of
 from harvester.archive.recording import REJECTED
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher
@@ -42,3 +43,7 @@ class Verify(Stage):
             looks_cut_off, capture.file, job.claims.content
         ):
             raise Quarantined("It seems cut off: the server gave no length, and the file lacks its ending.")
+        if capture.may_be_cut_off and format_of(job.claims.content or "").ending is None:
+            capture.metadata["end_unproven"] = True
+            # Or a refresh would be told that the file has not changed, and never get the rest.
+            capture.etag = capture.last_modified = None

@@ -11,7 +11,7 @@ from extractors.model import Document
 from harvester.archive import decisions, derivations, erased
 from harvester.archive.audit import damage
 from harvester.archive.db.catalog import AnyRow, Db, catalog_of
-from harvester.archive.db.schema import ledger, version_members, versions
+from harvester.archive.db.schema import LIVE, capture_order, ledger, version_members, versions
 from harvester.archive.ledger import entries, transitions
 from harvester.archive.ledger.transitions import Move, State, Trouble
 from harvester.archive.originals.store import Store
@@ -26,7 +26,7 @@ _OVERRULED = "A person decided about the document while this copy was being fetc
 # The job's outcome, and its move in the ledger with that move's values.
 _Ending = tuple[Outcome, Move, State]
 
-_VERSIONS = select(*versions.c["pk", "number", "sha256", "captured_at"]).where(
+_VERSIONS = select(*versions.c["pk", "number", "sha256"], capture_order.label("order")).where(
     versions.c.document_pk == bindparam("document")
 )
 _ADD_VERSION = insert(versions).returning(versions.c.pk)
@@ -119,8 +119,9 @@ class Recording:
         number = reread.number if reread else max((version.number for version in good), default=0) + 1
         version_pk = self._keep_version(db, kept, capture, number)
         changed = not reread
-        place = (capture.captured_at or capture.fetched_at, number)
-        if all((version.captured_at, version.number) <= place for version in good):
+        is_live = capture.captured_at in (None, capture.fetched_at)
+        place = (LIVE if is_live else capture.captured_at, number)
+        if all((version.order, version.number) <= place for version in good):
             changed |= self._show(db, capture, version_pk, number, added=not reread)
             self._is_current = True
         outcome: Outcome = "changed" if good else "new"
@@ -237,7 +238,7 @@ def quarantine(db: Db, entry_pk: int, reason: str) -> None:
     contents.show_trouble(db, entry.document_pk, "quarantined", reason)
     derivations.withdraw(db, entry.document_pk)
     good = [version for version in db.execute(_VERSIONS, {"document": entry.document_pk}) if version.number]
-    older = max(good, key=lambda version: (version.captured_at, version.number)).pk if good else None
+    older = max(good, key=lambda version: (version.order, version.number)).pk if good else None
     values = State(reason=reason, troubled_pk=entry.held_pk, held_pk=older, version_pk=older)
     if older is None:
         values["download"] = "fetch"
@@ -277,4 +278,4 @@ def _provenance(capture: Capture) -> dict[str, Any]:
 
 
 def _validators(capture: Capture) -> State:
-    return {"etag": capture.etag, "last_modified": capture.last_modified}
+    return {"etag": capture.etag, "last_modified": capture.last_modified, "validated_url": capture.url}

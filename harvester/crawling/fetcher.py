@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -32,7 +32,9 @@ _LONGEST_NAME = 255
 class Fetcher:
     """Its requests pass through Scrapy's downloader like any other. A failure is raised as a Verdict."""
 
-    def __init__(self, job: Job, client: Client, workers: Workers) -> None:
+    def __init__(self, job: Job, client: Client, workers: Workers, step_aside: Callable[[], None]) -> None:
+        """`step_aside` lets the host's other documents pass this one, which has long to wait."""
+        self.step_aside = step_aside
         self.control = client.control
         self.longest_pause = client.gate.longest_pause
         self.workers = workers
@@ -46,12 +48,18 @@ class Fetcher:
         """Stream a document to disk. `meta` is the request's, such as `patience` or `dont_redirect`."""
         bounds = Bounds(limit=self.workers.limits.max_file_size, least=min_size, most=max_size)
         partial = PartialFile(file_for(self._job, url), bounds)
-        conditions = self._conditions() if url == self._entry.url else {}
-        headers = {"Accept": "*/*", "Accept-Encoding": "identity", **conditions}
-        response = await self._request(url, headers, {**meta, "partial_file": partial, "dont_cache": True})
-        if response.status == 304 and conditions:
-            raise Unchanged
-        if response.status != 200:
+        headers = {"Accept": "*/*", "Accept-Encoding": "identity"}
+        meta |= {"partial_file": partial, "dont_cache": True}
+        validators = self._conditions() if url == self._entry.url else {}
+        conditions = {self._entry.validated_url: validators} if validators else {}
+        response = await self._request(url, headers, meta | {"conditions": conditions})
+        if response.status == 304 and response.url in conditions:
+            # A file that an older one has replaced is also "not modified since".
+            modified = header_texts(response.headers).get("last-modified")
+            if self._entry.etag or modified in (None, self._entry.last_modified):
+                raise Unchanged
+            response = await self._request(url, headers, meta)
+        if "on_disk" not in response.flags:
             raise UnwantedStatus(response)
         said = {name: clean_line(value) for name, value in header_texts(response.headers).items()}
         return Capture(
@@ -72,7 +80,7 @@ class Fetcher:
     async def get(self, url: str, **meta: Any) -> Response:
         """Fetch into memory something small that is not the document itself."""
         response = await self._request(url, {}, meta)
-        if response.status != 200:
+        if response.status not in (200, 201, 203):
             raise UnwantedStatus(response)
         return response
 
@@ -143,7 +151,8 @@ class Fetcher:
                 **headers,
                 **{name.title(): value for name, value in listed.get("headers", {}).items()},
             }
-        own = {"source": self._entry.source, "public_only": self._entry.public_only}
+        own: dict[str, Any] = {"source": self._entry.source, "public_only": self._entry.public_only}
+        own |= {"entry_pk": self._entry.pk, "step_aside": self.step_aside}
         try:
             return await self._client.get(url, headers, **{**listed.get("meta", {}), **own, **meta})
         except Verdict:

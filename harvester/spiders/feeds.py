@@ -139,7 +139,7 @@ class FeedsSpider(HarvestSpider):
                 self.run.control.abort(error)
 
     async def _poll(self, feed: ListedFeed) -> None:
-        is_stale = time.time() - feed.read_at > _TRUST_VALIDATORS_SECONDS
+        is_stale = abs(time.time() - feed.read_at) > _TRUST_VALIDATORS_SECONDS
         whole = is_stale or self.options["refresh"] or self.run.is_dry
         validators = () if whole else (feed.etag, feed.last_modified)
         try:

@@ -66,9 +66,12 @@ class GutenbergSource(Source):
         raise trouble or Failed("No mirror has this book as plain text.")
 
     async def _fetch_from(self, mirror: str, number: str, fetcher: Fetcher) -> Capture | None:
-        for place in _places(number):
+        places = _places(number)
+        for place in places:
             try:
-                capture = await fetcher.download(f"{mirror}/{place}", only_host=_host(mirror))
+                capture = await fetcher.download(
+                    f"{mirror}/{place}", only_host=_host(mirror), is_guess=place != places[-1]
+                )
             except UnwantedStatus as answer:
                 if answer.response.status not in _MISSING:
                     raise

@@ -46,6 +46,7 @@ def _site(value: Any) -> str:
 class WaybackSource(Source):
     backoff = 5.0
     rate_limit_pause = 60.0
+    outage_patience = 900.0
 
     async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
         try:

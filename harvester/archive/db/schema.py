@@ -16,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    case,
     text,
 )
 
@@ -32,6 +33,9 @@ tables = MetaData(
 Key = BigInteger().with_variant(Integer(), "sqlite")
 # Text that sorts by code point in both databases.
 Name = Text().with_variant(Text(collation="C"), "postgresql")
+
+# Sorts after every timestamp.
+LIVE = "live"
 
 
 def pk_column() -> Column[int]:
@@ -168,6 +172,9 @@ versions = Table(
     Column("http_headers", JSON, nullable=False, default=[]),
 )
 
+# Sort a document's versions by this, and then by number. Those fetched live tie, as a clock may be wrong.
+capture_order = case((versions.c.captured_at != versions.c.fetched_at, versions.c.captured_at), else_=LIVE)
+
 version_members = Table(
     "version_members",
     tables,
@@ -213,6 +220,8 @@ ledger = Table(
     Column("public_only", Boolean, nullable=False),
     Column("etag", Text),
     Column("last_modified", Text),
+    # The address that gave those two, after redirects. They say nothing about any other.
+    Column("validated_url", Text),
     Column("details", JSON, nullable=False),
     # What the download needs besides its address, such as the Referer and other headers. It holds no secret.
     Column("request", JSON, nullable=False, default={}),
@@ -274,6 +283,10 @@ hosts = Table(
     Column("paused_until", Double, nullable=False, default=0),
     Column("closed_until", Double, nullable=False, default=0),
     Column("crawl_delay", Double, nullable=False, default=0),
+    Column("asked_at", Double, nullable=False, default=0),
+    # After a block, the gap is so many times as long.
+    Column("slowdown", Double, nullable=False, default=1),
+    Column("slowed_until", Double, nullable=False, default=0),
 )
 
 memos = Table(

@@ -57,7 +57,9 @@ def adopt(db: Db, run_pk: int, backlog: Backlog, *, rested: bool = False) -> Non
         chosen = chosen.where(ledger.c.need == "reread")
     if rested:
         rest = RETRY_SECONDS * case((ledger.c.attempts > 1, ledger.c.attempts * ledger.c.attempts), else_=1)
-        has_rested = ledger.c.tried_at + rest < catalog_of(db).now(db)
+        now = catalog_of(db).now(db)
+        # A time to come was written by a clock that was fast.
+        has_rested = (ledger.c.tried_at + rest < now) | (ledger.c.tried_at > now)
         chosen = chosen.where(or_(ledger.c.is_urgent, ledger.c.tried_at.is_(None), has_rested))
     _add_tasks(db, run_pk, chosen, may_download=not backlog.offline)
 
@@ -110,7 +112,7 @@ def _lanes_statement() -> Select[str]:
 _LANES = _lanes_statement()
 _FREE = (
     select(ledger, *tasks.c["lane", "action"], *documents.c["id", "source", "layers", "version_pk"])
-    .add_columns(versions.c.fingerprint)
+    .add_columns(versions.c.url.label("held_url"), versions.c.fingerprint)
     .select_from(tasks.join(ledger).join(documents).outerjoin(versions, versions.c.pk == ledger.c.held_pk))
     .where(*_OPEN, tasks.c.lane == bindparam("in_lane"), ledger.c.claimed_by.is_(None))
     .order_by(tasks.c.entry_pk)
@@ -169,6 +171,7 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
         held_fingerprint=row.fingerprint,
         etag=row.etag,
         last_modified=row.last_modified,
+        validated_url=row.validated_url or row.held_url,
         reread_pk=(row.reread_pk or row.version_pk) if row.action == "reread" else None,
         rulings=rulings,
     )

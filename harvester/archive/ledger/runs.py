@@ -1,6 +1,7 @@
 """The log of crawls: each one's arguments, how far it has come, and how it ended."""
 
 import socket
+import time
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -13,6 +14,8 @@ from harvester.clock import timestamp
 
 # `stopped` by the operator, `failed` to run, or `died` without a word.
 State = Literal["running", "finished", "stopped", "failed", "died"]
+# The clocks of two machines may differ by so much.
+CLOCK_SLACK_SECONDS = 600
 OUTCOMES = ("new", "changed", "unchanged", "quarantined", "failed", "skipped", "pending")
 
 
@@ -99,11 +102,21 @@ def latest_of_each_scope(db: Db) -> list[RunRecord]:
 
     The one that was last seen alive comes first.
     """
-    last = select(runs.c.scope, func.max(runs.c.pk).label("pk"), func.max(runs.c.started_at).label("began"))
-    each = last.group_by(runs.c.scope).subquery()
-    chosen = select(runs).join(each, each.c.scope == runs.c.scope)
-    found = _records(db, chosen.where((runs.c.pk == each.c.pk) | (runs.c.seen_at > each.c.began)))
-    return sorted(found, key=lambda run: run.seen_at, reverse=True)
+    lasts = select(func.max(runs.c.pk)).group_by(runs.c.scope)
+    last = select(runs.c.scope, runs.c.pk, runs.c.started_at).where(runs.c.pk.in_(lasts)).subquery()
+    horizon = timestamp(time.time() + CLOCK_SLACK_SECONDS)
+    is_beside = (runs.c.seen_at > last.c.started_at) & (runs.c.seen_at <= horizon)
+    chosen = select(runs).join(last, last.c.scope == runs.c.scope).where((runs.c.pk == last.c.pk) | is_beside)
+    found = [_redated(db, run, horizon) for run in _records(db, chosen)]
+    return sorted(found, key=lambda run: (run.seen_at, run.pk), reverse=True)
+
+
+def _redated(db: Db, run: RunRecord, horizon: str) -> RunRecord:
+    """A run whose clock was fast is taken to have ended when the next began."""
+    if run.seen_at <= horizon:
+        return run
+    later = select(func.min(runs.c.started_at)).where(runs.c.pk > run.pk)
+    return replace(run, seen_at=min(db.scalar(later) or run.seen_at, run.seen_at))
 
 
 def alarms_of(db: Db, run_pk: int, limit: int | None = None, offset: int = 0) -> list[str]:

@@ -35,6 +35,7 @@ class State(TypedDict, total=False):
     troubled_pk: int | None
     etag: str | None
     last_modified: str | None
+    validated_url: str | None
 
 
 @dataclass(frozen=True, slots=True)

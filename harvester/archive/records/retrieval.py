@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, func, or_, select
 
 from extractors.model import Page, Status, TypeClaims
 from harvester.archive.db.catalog import AnyRow, Db, batches
-from harvester.archive.db.schema import documents, ledger, pages, versions
+from harvester.archive.db.schema import capture_order, documents, ledger, pages, versions
 from harvester.archive.records.contents import measure_text
 from harvester.archive.records.filters import Filters
 from harvester.records import Record
@@ -157,7 +157,7 @@ def history(db: Db, record_id: str) -> list[Version]:
     kept = _VERSIONS.join(documents, documents.c.pk == versions.c.document_pk).where(
         documents.c.id == record_id
     )
-    return [Version(*row) for row in db.execute(kept.order_by(versions.c.captured_at, versions.c.pk))]
+    return [Version(*row) for row in db.execute(kept.order_by(capture_order, versions.c.pk))]
 
 
 def held_captures(db: Db, record_ids: Sequence[str]) -> dict[str, set[str]]:

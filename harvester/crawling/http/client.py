@@ -10,6 +10,7 @@ from scrapy.http.request import NO_CALLBACK
 
 from harvester.crawling.http.gate import Gate
 from harvester.crawling.http.politeness import Politeness
+from harvester.crawling.http.transport.flow import Flow
 from harvester.crawling.services.catalog import CatalogAccess
 from harvester.crawling.services.control import Control
 
@@ -27,6 +28,8 @@ class Client:
         self.crawler = crawler
         self.control = control
         self._source_named = source_named
+        self.catalog = catalog
+        self.flow = Flow(crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
         self.gate = Gate(crawler.settings, control, self.politeness_for, catalog)
 
     @staticmethod
@@ -43,6 +46,12 @@ class Client:
         self.control.refuse_if_stopping()
         request = Request(url, NO_CALLBACK, headers=headers, meta=meta, dont_filter=True)
         return await self.crawler.engine.download_async(request)
+
+
+def step_aside(request: Request) -> None:
+    """If the request is a document's, that has long to wait, and its host's other documents may pass it."""
+    if let_others_pass := request.meta.get("step_aside"):
+        let_others_pass()
 
 
 class ClientComponent:

@@ -13,6 +13,20 @@ class ConnectionFailed(Failed):
     """No answer, or only part of one. Worth another try."""
 
 
+class NoConnection(ConnectionFailed):
+    """The host would not take the call."""
+
+
+class CutOff(ConnectionFailed):
+    def __init__(self) -> None:
+        super().__init__("The download was cut off.")
+
+
+class PrivateAddress(Skipped):
+    def __init__(self) -> None:
+        super().__init__("A public site pointed to a private address, which is never followed.")
+
+
 class UnwantedStatus(Failed):
     def __init__(self, response: Response) -> None:
         super().__init__(

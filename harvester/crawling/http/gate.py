@@ -6,11 +6,11 @@ The catalog carries it, and any pause, to other processes.
 
 import asyncio
 import logging
+import math
 import random
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
 
 from scrapy import Request
 from scrapy.http import Headers
@@ -19,7 +19,9 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import hosts
+from harvester.crawling.http.failures import ConnectionFailed
 from harvester.crawling.http.headers import is_replay, retry_after
+from harvester.crawling.http.host import Host, Visit
 from harvester.crawling.http.politeness import Politeness
 from harvester.crawling.services.catalog import CatalogAccess
 from harvester.crawling.services.control import Control
@@ -31,27 +33,20 @@ REFUSALS = (429, 503)
 _SILENCES_OF_A_DEAD_HOST = 10
 _LONGEST_CLOSURE = 24 * 3600
 _HOSTS_REMEMBERED = 5000
-
-Answered = Callable[[int, Headers], Awaitable[None]]
-
-
-@dataclass(slots=True)
-class _Host:
-    name: str
-    connections: asyncio.Semaphore
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    visitors: int = 0
-    crawl_delay: float = 0
-    # By the monotonic clock.
-    next_at: float = 0
-    closed_until: float = 0
-    looked_up_at: float = float("-inf")
-    # Each counts only an unbroken series.
-    refusals: int = 0
-    silences: int = 0
+# So many 503s in a row are the host's, whatever was asked for.
+_REFUSALS_OF_A_BUSY_HOST = 4
+_MOST_SET_ASIDE = 8
+_LONGEST_OUTAGE_PAUSE = 60
+_BLOCK_CLOSURE = 3600
+_BLOCKED = (
+    "Likely causes: too many requests (raise DOWNLOAD_DELAY), a firewall that refuses any user agent with "
+    '"harvest" in it, a ban on your network, or a need to sign in. Its keepers can let you in.'
+)
 
 
 class Gate:
+    """With `meta["waits_alone"]`, a 503 holds up only that request, for `meta["own_pause"]` seconds."""
+
     def __init__(
         self,
         settings: BaseSettings,
@@ -62,9 +57,10 @@ class Gate:
         self._control = control
         self._politeness_for = politeness_for
         self._catalog = catalog
-        self._hosts: dict[str, _Host] = {}
+        self._hosts: dict[str, Host] = {}
         self._per_host = settings.getdict("DOWNLOAD_SLOTS")
         self._concurrency = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        self._obeys_robots = settings.getbool("ROBOTSTXT_OBEY")
         self._jitter = settings.getfloat("DOWNLOAD_DELAY_JITTER")
         if not settings.getbool("RANDOMIZE_DOWNLOAD_DELAY", True):
             self._jitter = 0
@@ -76,10 +72,17 @@ class Gate:
         if self._host(request).closed_until > time.monotonic():
             raise Postponed("The host is not to be asked now.")
 
+    def is_busy(self, request: Request) -> bool:
+        """Whether the host has a request that is about to be answered."""
+        host = self._host(request)
+        return host.visitors > host.set_aside
+
     async def set_crawl_delay(self, request: Request, seconds: float) -> None:
         host = self._host(request)
         host.crawl_delay = seconds
-        if seconds:
+        if seconds > self.longest_pause:
+            self._close(host, seconds, f"asks for a long pause, with a Crawl-delay of {seconds:,.0f} s")
+        elif seconds:
             host.next_at = max(host.next_at, time.monotonic() + seconds)
         if self._catalog:
             await self._catalog.write(hosts.set_crawl_delay, host.name, seconds)
@@ -89,57 +92,93 @@ class Gate:
         pause = self._politeness_for(request).backoff * 2.0 ** min(failures - 1, 16)
         return min(pause * random.uniform(1, 1.5), self.longest_pause)
 
-    @asynccontextmanager
-    async def admit(self, request: Request) -> AsyncIterator[Answered]:
-        """Send the request inside, and call what this gives as soon as the answer's headers are in."""
+    async def note_block(self, request: Request, *, was_served: bool) -> None:
+        """A host that has served us and then refuses everything may find us too fast."""
         host = self._host(request)
-        host.visitors += 1
-        try:
-            async with host.connections:
-                gap = await self._take_turn(host, request)
-                heard = False
+        self._close(host, _BLOCK_CLOSURE, "answers 403 Forbidden to every request", _BLOCKED)
+        if self._catalog and was_served:
+            await self._catalog.write(hosts.slow_down, host.name)
 
-                async def answered(status: int, headers: Headers) -> None:
-                    nonlocal heard
-                    heard, host.silences = True, 0
-                    await self._end_turn(host, gap, self._pause(host, request, status, headers))
+    def pause_for_outage(self, request: Request) -> bool:
+        """After a refused connection. False if the server has never answered, and so may not exist."""
+        host, politeness, now = self._host(request), self._politeness_for(request), time.monotonic()
+        if urlparse_cached(request)[:2] not in host.origins:
+            return False
+        if host.down_since is None:
+            host.down_since = now
+            logger.warning("%s has stopped taking connections. The crawl waits for it.", host.name)
+        if now - host.down_since >= min(politeness.outage_patience, self.longest_pause):
+            self._close(host, self.longest_pause, "has stopped taking connections")
+        pause = min(max(politeness.backoff, (now - host.down_since) / 2), _LONGEST_OUTAGE_PAUSE)
+        host.silences, host.next_at = 0, max(host.next_at, now + min(pause, self.longest_pause))
+        return True
 
-                try:
-                    yield answered
-                finally:
-                    if not heard:
-                        self._note_silence(host)
-                        await self._end_turn(host, gap, 0)
-        finally:
-            host.visitors -= 1
+    @asynccontextmanager
+    async def admit(self, request: Request) -> AsyncIterator[Visit]:
+        """Send the request inside, and call `note_answer` as soon as the answer's headers are in."""
+        host = self._host(request)
+        async with host.visited_by(request) as visit:
+            await self._take_turn(visit)
+            try:
+                yield visit
+            except ConnectionFailed:
+                if not visit.is_answered:
+                    self._note_silence(host)
+                raise
+            finally:
+                if not visit.is_answered:
+                    await self._end_turn(visit, 0)
 
-    async def _take_turn(self, host: _Host, request: Request) -> float:
-        """Gives the gap to leave afterwards. If there is one, the host's lock is held until then."""
+    async def note_answer(self, visit: Visit, status: int, headers: Headers) -> None:
+        visit.is_answered, visit.host.silences, visit.host.down_since = True, 0, None
+        visit.host.origins.add(urlparse_cached(visit.request)[:2])
+        await self._end_turn(visit, self._pause(visit.host, visit.request, status, headers))
+
+    def set_aside(self, visit: Visit) -> bool:
+        """Count a slow download no longer among the host's connections. False if that cannot be done."""
+        if visit.is_set_aside or visit.host.set_aside >= _MOST_SET_ASIDE:
+            return False
+        visit.set_aside()
+        return True
+
+    async def _take_turn(self, visit: Visit) -> None:
+        """Sets the gap to leave afterwards. If there is one, the host's lock is held until then."""
+        host, request = visit.host, visit.request
+        # Or a Crawl-delay that has been mended could never be read.
+        is_bound = self._obeys_robots and not request.meta.get("reads_robots")
+        longest = math.inf if is_bound else hosts.CRAWL_DELAY_FOR_ROBOTS
         await host.turn.acquire()
-        gap = 0.0
         try:
             delay = self._least_gap(host, request) * (1 + self._jitter * random.random())
+            self.refuse_if_closed(request)
             while (wait := host.next_at - time.monotonic()) > 0 or (
-                wait := await self._shared_wait(host, delay)
+                wait := await self._shared_wait(host, delay, longest)
             ):
                 if wait > self.longest_pause:
                     self._close(host, wait, "asks for a long pause")
                 self.refuse_if_closed(request)
                 await asyncio.sleep(wait)
             self.refuse_if_closed(request)
-            gap = max(delay, host.crawl_delay)
-            return gap
+            visit.delay = delay * host.slowdown
+            visit.gap = max(visit.delay, min(host.crawl_delay, longest))
         finally:
-            if not gap:
+            if not visit.gap:
                 host.turn.release()
 
-    async def _shared_wait(self, host: _Host, delay: float) -> float:
+    async def _shared_wait(self, host: Host, delay: float, longest_crawl_delay: float) -> float:
         """Seconds until other processes let us go. With no gap to keep, a look each second is enough."""
         is_fresh = time.monotonic() - host.looked_up_at < 1
         if self._catalog is None or (is_fresh and not delay and not host.crawl_delay):
             return 0
-        turn = await self._catalog.write(hosts.take_turn, host.name, delay)
+        turn = await self._catalog.write(
+            hosts.take_turn, host.name, delay, longest_crawl_delay=longest_crawl_delay
+        )
         host.crawl_delay = max(host.crawl_delay, turn.crawl_delay)
+        if turn.slowdown > host.slowdown and delay:
+            logger.info(
+                "%s has blocked us lately, so its delay is %.0f times as long.", host.name, turn.slowdown
+            )
+        host.slowdown = turn.slowdown
         if turn.closed_for:
             self._close(host, turn.closed_for, "has asked for a long pause")
         elif not turn.wait:
@@ -147,7 +186,8 @@ class Gate:
         # An answer to an earlier request may have brought a pause meanwhile.
         return max(turn.wait, host.next_at - time.monotonic(), 0)
 
-    async def _end_turn(self, host: _Host, gap: float, pause: float) -> None:
+    async def _end_turn(self, visit: Visit, pause: float) -> None:
+        host, gap = visit.host, visit.gap
         close_for = min(pause, _LONGEST_CLOSURE) if pause > self.longest_pause else 0
         if close_for:
             self._close(host, close_for, "asks for a long pause")
@@ -159,7 +199,7 @@ class Gate:
 
         def tell_others(db: Db) -> None:
             # The wait for a busy catalog is part of the gap, or one host's work would slow down all others.
-            gap_left = max(ended_at + gap - time.monotonic(), 0)
+            gap_left = max(ended_at + visit.delay - time.monotonic(), 0)
             hosts.end_turn(db, host.name, gap_left, pause=pause, close_for=close_for)
 
         try:
@@ -169,38 +209,43 @@ class Gate:
             if gap:
                 host.turn.release()
 
-    def _pause(self, host: _Host, request: Request, status: int, headers: Headers) -> float:
+    def _pause(self, host: Host, request: Request, status: int, headers: Headers) -> float:
         if status not in REFUSALS or is_replay(headers):
             host.refusals = 0
             return 0
         host.refusals += 1
         least = self._politeness_for(request).rate_limit_pause if status == 429 else 0
-        return retry_after(headers) or max(least, self.backoff(request, min(host.refusals, 6)))
+        pause = retry_after(headers) or max(least, self.backoff(request, min(host.refusals, 6)))
+        waits_alone = request.meta.get("waits_alone") and host.refusals < _REFUSALS_OF_A_BUSY_HOST
+        if waits_alone and status == 503 and pause <= self.longest_pause:
+            request.meta["own_pause"] = pause
+            return 0
+        return pause
 
-    def _note_silence(self, host: _Host) -> None:
+    def _note_silence(self, host: Host) -> None:
         if not self._control.is_stopping:
             host.silences += 1
         if host.silences >= _SILENCES_OF_A_DEAD_HOST:
             host.silences = 0
             self._close(host, self.longest_pause, "does not answer")
 
-    def _close(self, host: _Host, seconds: float, why: str) -> None:
-        host.closed_until = time.monotonic() + seconds
-        self._control.alarm(f"{host.name} {why}, so its documents are left for a later run.")
+    def _close(self, host: Host, seconds: float, why: str, advice: str = "") -> None:
+        host.closed_until = time.monotonic() + min(seconds, _LONGEST_CLOSURE)
+        self._control.alarm(f"{host.name} {why}, so its documents are left for a later run. {advice}".strip())
 
-    def _least_gap(self, host: _Host, request: Request) -> float:
+    def _least_gap(self, host: Host, request: Request) -> float:
         usual = (
             self._delay if self._delay_is_chosen else max(self._delay, self._politeness_for(request).delay)
         )
         return float(self._per_host.get(host.name, {}).get("delay", usual))
 
-    def _host(self, request: Request) -> _Host:
+    def _host(self, request: Request) -> Host:
         name = urlparse_cached(request).hostname or ""
         if name not in self._hosts:
             if len(self._hosts) >= _HOSTS_REMEMBERED:
                 self._forget_idle_hosts()
             connections = self._per_host.get(name, {}).get("concurrency", self._concurrency)
-            self._hosts[name] = _Host(name, asyncio.Semaphore(connections))
+            self._hosts[name] = Host(name, asyncio.Semaphore(connections))
         return self._hosts[name]
 
     def _forget_idle_hosts(self) -> None:

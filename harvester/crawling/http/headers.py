@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from datetime import UTC
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
@@ -14,6 +15,8 @@ _SECRET_NAME = re.compile(_SECRET, re.IGNORECASE)
 _SECRET_IN_ADDRESS = re.compile(rf"[?&;][\w.-]{{0,40}}({_SECRET}|sig)\w{{0,40}}=|://[^/@\s]*@", re.IGNORECASE)
 # These describe one transfer, which may have been compressed or resumed, and not the file that is kept.
 _OF_THE_TRANSFER = ("content-encoding", "content-length", "content-range", "transfer-encoding")
+# What frameworks call every download, so that a browser will not run it, or for want of a name.
+_PLACEHOLDER_NAMES = ("f.txt", "json.txt", "response.bin", "null", "undefined")
 
 
 def header_texts(headers: Headers) -> dict[str, str]:
@@ -36,6 +39,14 @@ def headers_to_keep(response: Response) -> list[tuple[str, str]]:
     ]
 
 
+def brings_document(status: int, headers: Mapping[str, str]) -> bool:
+    """With 202, a page or a message says that the document is yet to come, or is a challenge."""
+    if status == 202:
+        is_message = re.search(r"html|json|text/plain|^$", headers.get("content-type", "").lower())
+        return not is_message and "retry-after" not in headers
+    return 200 <= status < 300 and status not in (204, 205)
+
+
 def is_replay(headers: Headers) -> bool:
     """A web archive's copy of an old error says nothing about the archive today."""
     return "Memento-Datetime" in headers
@@ -56,7 +67,8 @@ def charset_of(content_type: str | None) -> str | None:
 
 
 def file_name_of(disposition: str | None) -> str | None:
-    return _parameter("Content-Disposition", disposition, Message.get_filename)
+    name = _parameter("Content-Disposition", disposition, Message.get_filename)
+    return None if name and name.lower() in _PLACEHOLDER_NAMES else name
 
 
 def _parameter(name: str, value: str | None, read: Callable[[Message], str | None]) -> str | None:
@@ -73,7 +85,9 @@ def _parameter(name: str, value: str | None, read: Callable[[Message], str | Non
 
 def _epoch_seconds(http_date: str) -> float | None:
     try:
-        return parsedate_to_datetime(http_date).timestamp()
+        moment = parsedate_to_datetime(http_date)
+        # The asctime form names no zone.
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     except (ValueError, OverflowError):
         return None
 

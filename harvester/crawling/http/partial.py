@@ -2,17 +2,17 @@
 
 import asyncio
 import re
-import zlib
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from extractors.digests import Hasher
 from extractors.model import Digest
-from harvester.crawling.http.failures import ConnectionFailed
+from harvester.crawling.http.failures import ConnectionFailed, CutOff
+from harvester.crawling.http.transport.compression import codings_in, decompress
 from harvester.errors import blaming_the_disk
-from harvester.items import Failed, OutOfBounds, Skipped
+from harvester.items import OutOfBounds, Skipped
 
 # Beside a partial file, and only while it can be resumed: the address and the validator that it came with.
 RESUME_SUFFIX = ".resume"
@@ -47,7 +47,9 @@ class PartialFile:
         self._bounds = bounds
         self._resume_file = file.with_suffix(RESUME_SUFFIX)
         self._hasher = Hasher()
-        self._decoder: zlib._Decompress | None = None
+        self._codings: list[str] = []
+        # Then the stream's own ending has shown that it is whole.
+        self.was_compressed = False
         self._resume_with: str | None = None
 
     def range_headers(self, url: str) -> dict[str, str]:
@@ -66,12 +68,11 @@ class PartialFile:
         self, url: str, status: int, headers: Mapping[str, str], body: AsyncIterator[bytes]
     ) -> Digest:
         """`headers` are named in lower case."""
-        self._hasher, self._decoder = Hasher(), _decoder_for(url, headers)
-        self._resume_with = (
-            None if self._decoder or not _validator(headers) else f"{url}\n{_validator(headers)}"
-        )
+        self._hasher, self._codings, self.was_compressed = Hasher(), _codings(url, headers), False
+        validator = None if self._codings else _validator(headers)
+        self._resume_with = f"{url}\n{validator}" if validator else None
         expected = await asyncio.to_thread(self._resume, url, headers) if status == 206 else _length(headers)
-        if expected is not None and self._decoder is None:
+        if expected is not None and not self._codings:
             self._bounds.check(expected, whole=True)
         waiting = bytearray()
         try:
@@ -85,7 +86,7 @@ class PartialFile:
             await asyncio.to_thread(self._append, waiting, resumable=True)
             raise
         finish = partial(self._finish, waiting, expected if status == 206 else None)
-        if len(waiting) <= _QUICKER_THAN_A_THREAD and self._decoder is None:
+        if len(waiting) <= _QUICKER_THAN_A_THREAD and not self._codings:
             finish()
         else:
             await asyncio.to_thread(finish)
@@ -97,7 +98,7 @@ class PartialFile:
         same_file = _validator(headers) in (None, wanted.get("If-Range"))
         if (
             not span
-            or self._decoder
+            or self._codings
             or not same_file
             or f"bytes={span[1]}-" != wanted.get("Range", "bytes=0-")
         ):
@@ -115,10 +116,8 @@ class PartialFile:
                 self.file.parent.mkdir(parents=True, exist_ok=True)
                 self.discard()
             with self.file.open("ab") as stream:
-                for part in self._decoded(bytes(data)):
-                    self._bounds.check(self._hasher.size + len(part), whole=False)
-                    stream.write(part)
-                    self._hasher.update(part)
+                stream.write(data)
+            self._hasher.update(bytes(data))
             if resumable and self._resume_with and self._hasher.size:
                 self._resume_file.write_text(self._resume_with, "utf-8", "replace")
                 self._resume_with = None
@@ -126,41 +125,30 @@ class PartialFile:
     def _finish(self, data: bytearray, expected: int | None) -> None:
         short = expected is not None and self._hasher.size + len(data) != expected
         self._append(data, resumable=short)
-        if short or (self._decoder and not self._decoder.eof):
-            raise ConnectionFailed("The download was cut off.")
+        if short:
+            raise CutOff
         self._resume_file.unlink(missing_ok=True)
+        if self._codings:
+            self._decompress()
         self._bounds.check(self._hasher.size, whole=True)
 
-    def _decoded(self, data: bytes) -> Iterator[bytes]:
-        """In pieces, so that the size limit holds against a bomb."""
-        if self._decoder is None:
-            yield data
-            return
-        try:
-            while data or not self._decoder.eof:
-                if self._decoder.eof:
-                    self._decoder = _inflater()
-                piece = self._decoder.decompress(data, _CHUNK)
-                data = self._decoder.unused_data.lstrip(b"\0") or self._decoder.unconsumed_tail
-                if not piece and not data:
-                    return
-                yield piece
-        except zlib.error:
-            raise Failed("The server's compression of the file is damaged.") from None
+    def _decompress(self) -> None:
+        as_sent, self._hasher = self._hasher.digest(), Hasher()
+        with blaming_the_disk(self.file), self.file.open("rb") as sent:
+            # The open file outlives its name, so a kill leaves nothing more behind.
+            self.file.unlink()
+            with self.file.open("wb") as stream:
+                for piece in decompress(iter(partial(sent.read, _CHUNK), b""), self._codings):
+                    self._bounds.check(self._hasher.size + len(piece), whole=False)
+                    stream.write(piece)
+                    self._hasher.update(piece)
+        self.was_compressed = self._hasher.digest() != as_sent
 
 
-def _decoder_for(url: str, headers: Mapping[str, str]) -> "zlib._Decompress | None":
+def _codings(url: str, headers: Mapping[str, str]) -> list[str]:
     """Servers compress even when asked not to, and some call a stored .gz file an encoding."""
-    encoding = headers.get("content-encoding", "").strip().lower()
-    if encoding in ("br", "zstd"):
-        raise Failed(f"The server sent the file compressed with {encoding}, though asked not to.")
-    is_compressed = encoding in ("gzip", "x-gzip", "deflate")
-    return _inflater() if is_compressed and not url.partition("?")[0].endswith(_GZIP_NAMES) else None
-
-
-def _inflater() -> "zlib._Decompress":
-    # Takes a gzip or a zlib header.
-    return zlib.decompressobj(zlib.MAX_WBITS | 32)
+    codings = codings_in(headers.get("content-encoding", ""))
+    return codings[1:] if codings[:1] == ["gzip"] and url.partition("?")[0].endswith(_GZIP_NAMES) else codings
 
 
 def _validator(headers: Mapping[str, str]) -> str | None:

@@ -5,8 +5,8 @@ import time
 from scrapy import Request
 from scrapy.http import Response
 
-from harvester.crawling.http.client import Client, ClientComponent
-from harvester.crawling.http.failures import ConnectionFailed
+from harvester.crawling.http.client import Client, ClientComponent, step_aside
+from harvester.crawling.http.failures import ConnectionFailed, NoConnection
 from harvester.crawling.http.gate import REFUSALS
 from harvester.crawling.http.headers import is_replay
 
@@ -25,14 +25,23 @@ class RetryMiddleware(ClientComponent):
             return response
         if response.status not in REFUSALS:
             return await self._again(request, back_off=True) or response
-        # The gate has paused the whole host already.
+        # The gate has paused the whole host already, or else says how long this request is to wait.
         self._client.gate.refuse_if_closed(request)
+        pause = request.meta.pop("own_pause", 0)
         waited = time.monotonic() - request.meta.setdefault("refused_at", time.monotonic())
-        if waited < request.meta.get("patience", 0):
-            return request.replace(dont_filter=True)
-        return await self._again(request, back_off=False) or response
+        is_patient = waited < request.meta.get("patience", 0)
+        again = (
+            request.replace(dont_filter=True) if is_patient else await self._again(request, back_off=False)
+        )
+        if again and pause:
+            step_aside(request)
+            await self._client.control.sleep(pause)
+        return again or response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        may_retry = self._times and not request.meta.get("dont_retry")
+        if isinstance(exception, NoConnection) and may_retry and self._client.gate.pause_for_outage(request):
+            return request.replace(dont_filter=True)
         return await self._again(request, back_off=True) if isinstance(exception, ConnectionFailed) else None
 
     async def _again(self, request: Request, *, back_off: bool) -> Request | None:

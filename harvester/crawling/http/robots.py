@@ -79,7 +79,7 @@ class RobotsMiddleware(ClientComponent):
         meta: dict[str, Any] = {
             name: request.meta[name] for name in ("source", "public_only", "proxy") if name in request.meta
         }
-        meta |= {"dont_obey_robotstxt": True, "keep_first": _LONGEST_FILE}
+        meta |= {"dont_obey_robotstxt": True, "reads_robots": True, "keep_first": _LONGEST_FILE}
         try:
             response = await self._client.get(f"{origin}/robots.txt", {"Accept-Encoding": "identity"}, **meta)
         except IgnoreRequest:

@@ -99,7 +99,7 @@ class Run:
         self.crawler.signals.connect(self._close, signals.spider_closed)
 
     def fetcher_for(self, job: Job) -> Fetcher:
-        return Fetcher(job, self.client, self.workers)
+        return Fetcher(job, self.client, self.workers, lambda: self.feeder.note_fetched(job.entry))
 
     async def count(self) -> None:
         """Bring Scrapy's stats up to date. If the catalog has failed, `finish` will say so."""

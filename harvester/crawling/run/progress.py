@@ -12,6 +12,7 @@ from scrapy.crawler import Crawler
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries, runs
 from harvester.crawling.frontier.feeder import Feeder
+from harvester.crawling.http.client import Client
 from harvester.crawling.run.display import open_display
 from harvester.crawling.run.pace import MeteredPool, Pace
 from harvester.crawling.services.catalog import CatalogAccess
@@ -126,7 +127,8 @@ class Progress:
         amounts = {"documents": self._counts["worked"], "bytes": figures["bytes"], "words": figures["words"]}
         waits_for_ocr = feeder.waits_for_reading and pool.is_busy_with_ocr
         self._pace.note(figures["seconds"], amounts, waits_for_ocr=waits_for_ocr)
-        return self._pace.figures(min(figures["pending"], feeder.most_left))
+        stalled = {"stalled_seconds": Client.of(self._crawler).flow.stalled_seconds}
+        return self._pace.figures(min(figures["pending"], feeder.most_left)) | stalled
 
     def _figures(self) -> dict[str, Any]:
         outcomes = {outcome: self._counts[outcome] for outcome in runs.OUTCOMES}

@@ -1,8 +1,10 @@
 """Every use of the engine's private parts, which is why Scrapy's minor version is pinned."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
 
 
@@ -23,6 +25,18 @@ def flush_downloader(engine: ExecutionEngine) -> None:
         slot.close()
         slot.delay = 0
         engine.downloader._process_queue(slot)
+
+
+@contextmanager
+def wider_slot(engine: ExecutionEngine, request: Request) -> Iterator[None]:
+    """Meanwhile, the downloader lets one more request go to this one's host."""
+    slot = engine.downloader.slots[engine.downloader.get_slot_key(request)]
+    slot.concurrency += 1
+    engine.downloader._process_queue(slot)
+    try:
+        yield
+    finally:
+        slot.concurrency -= 1
 
 
 async def send_through_pipelines(engine: ExecutionEngine, item: Any) -> None:

@@ -14,6 +14,8 @@ from harvester.sources.feeds.store import walls
 
 
 class FeedsSource(Source):
+    has_pay_walls = True
+
     async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
         if page := job.entry.details.get(OWN_TEXT):
             return await fetcher.keep(page.encode(), "entry.html", "text/html; charset=utf-8")

@@ -63,7 +63,7 @@ class PackageDownload:
         pause, empty_files = 1, 0
         while True:
             patience = min(self._patience, give_up_at - time.monotonic())
-            capture = await self._fetcher.download(self._job.entry.url, patience=patience)
+            capture = await self._fetcher.download(self._job.entry.url, patience=patience, waits_alone=True)
             give_up_at = min(give_up_at, time.monotonic() + self._patience)
             empty_files += not capture.digest.size
             if capture.digest.size and not says_generating(await asyncio.to_thread(_start_of, capture.file)):
@@ -73,6 +73,7 @@ class PackageDownload:
             if time.monotonic() >= give_up_at:
                 raise Failed("govinfo did not finish generating it.")
             logger.info("govinfo is generating the ZIP of %s.", self._package)
+            self._fetcher.step_aside()
             await self._fetcher.control.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 

@@ -36,7 +36,9 @@ class Answer:
 
 def due(db: Db, *, everything: bool = False) -> list[feed_list.ListedFeed]:
     """With `everything`, also the active feeds whose time has not come."""
-    in_time = [] if everything else [feeds.c.due_at <= catalog_of(db).now(db)]
+    now = catalog_of(db).now(db)
+    # A poll that is yet to come was dated by a clock that was fast.
+    in_time = [] if everything else [(feeds.c.due_at <= now) | (feeds.c.polled_at > timestamp(now))]
     return _stalest_first(feed_list.listed(db, feeds.c.state == "active", *in_time))
 
 
