@@ -4,15 +4,17 @@ After each fault the same command must end with the archive that an unbroken run
 """
 
 import argparse
+import os
 import random
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tests.faults import full_disk, scenes
+from tests.faults import full_disk, mixed, scenes
 from tests.faults.injection import MANNERS, SIGNALS
 from tests.faults.trials import Trial
+from tests.services.postgres import running_postgres
 from tests.sites.server import Site
 
 
@@ -24,10 +26,26 @@ def _stage() -> Iterator[tuple[Site, Path]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trial", choices=[*SIGNALS, "disk", "steps"])
+    parser.add_argument("trial", choices=[*SIGNALS, "disk", "steps", "web"])
     parser.add_argument("--times", type=int, default=100, help="for all but steps (default: 100)")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--postgres", action="store_true", help="for kill, ctrl-c and web")
     given = parser.parse_args()
+    if given.postgres and given.trial in ("disk", "steps"):
+        parser.error(f"{given.trial} breaks SQLite's own files, and so cannot run on PostgreSQL")
+    with ExitStack() as resources:
+        if given.postgres:
+            os.environ["HARVESTER_DATABASE_URL"] = resources.enter_context(running_postgres()).new_database()
+        _run(given)
+
+
+def _run(given: argparse.Namespace) -> None:
+    if given.trial == "web":
+        for seed in range(given.seed, given.seed + given.times):
+            with _stage() as (_, folder):
+                outcome = mixed.run_trial(folder, seed)
+            print(f"seed {seed}: {outcome}", flush=True)
+        return
     if given.trial == "steps":
         for scene in scenes.SMALL_SCENES:
             for manner in MANNERS:

@@ -7,6 +7,7 @@ import os
 import signal
 import sqlite3
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +47,15 @@ class Fault:
         _watch_names(step)
         _watch_writes(step)
         _watch_commits(step, archive)
+
+
+class FastClock:
+    """The process believes that it is a year later."""
+
+    def install(self, archive, report):
+        real_time, real_gmtime = time.time, time.gmtime
+        time.time = lambda: real_time() + 365 * 24 * 3600
+        time.gmtime = lambda seconds=None: real_gmtime(time.time() if seconds is None else seconds)
 
 
 def _watch_names(step):

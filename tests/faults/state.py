@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from harvester.archive import Archive
+from harvester.archive import Archive, exists
 from harvester.archive.audit.checking import audit
 from harvester.archive.records import retrieval
+from harvester.config import load_config
 from tests.archive.damaging import sha256_of
 
 
@@ -32,7 +33,7 @@ def survey(folder):
     """The ids of the stored records, and what is not whole. This writes to the archive: give it a copy."""
     files = folder.glob("originals/*/[!.]*")
     faults = {file.name for file in files if sha256_of(file.read_bytes()) != file.name}
-    if not (folder / "catalog.sqlite").exists():
+    if not exists(load_config(overrides={"HARVESTER_ARCHIVE": folder})):
         return set(), faults
     with Archive(folder) as archive:
         # A file is stored before the row that names it, so an orphan is no fault yet.

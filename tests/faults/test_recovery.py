@@ -29,8 +29,10 @@ def test_every_write_rename_and_commit_may_fail(site, tmp_path, scene, manner):
 
 
 @pytest.mark.parametrize("manner", ["kill", "ctrl-c"])
-def test_a_crawl_may_be_ended_at_any_moment(site, tmp_path, manner):
-    Trial(scenes.mixed_shelf, site, tmp_path).signal_at_random(manner, 4, random.Random(9))
+def test_a_crawl_may_be_ended_at_any_moment(site, tmp_path, manner, either_database):
+    Trial(scenes.mixed_shelf, site, tmp_path).signal_at_random(
+        manner, 2 if either_database else 4, random.Random(9)
+    )
 
 
 def test_a_full_disk_stops_the_run_and_costs_nothing(tmp_path):

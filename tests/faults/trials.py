@@ -11,6 +11,7 @@ import psutil
 from harvester.errors import Exit
 from tests.crawling.harness import wait_until
 from tests.faults import forked
+from tests.faults.databases import Snapshot
 from tests.faults.injection import SIGNALS, Fault
 from tests.faults.state import holdings, survey
 
@@ -21,6 +22,7 @@ class Trial:
         self.archive.mkdir(exist_ok=True)
         self._command = scene(site, folder)
         self._beginning = shutil.copytree(self.archive, folder / "beginning")
+        self._database = Snapshot()
         self._is_first_crawl = not any(self._beginning.iterdir())
         _, self._faults_before = self._survey()
         forked.warm_up()
@@ -34,6 +36,7 @@ class Trial:
         for each in self.archive.iterdir():
             shutil.rmtree(each) if each.is_dir() else each.unlink()
         shutil.copytree(self._beginning, self.archive, dirs_exist_ok=True)
+        self._database.restore()
 
     def run(self, fault=None):
         return forked.run(self._folder, self._command, fault)

@@ -1,6 +1,8 @@
 """A loopback web server that tests fill with pages and faults, and that notes every request."""
 
 import hashlib
+import socket
+import struct
 import sys
 import threading
 import time
@@ -42,6 +44,14 @@ class Reply:
     announce_length: bool = True
     # Stay silent for so long before hanging up.
     linger: float = 0
+    # Hang up with a reset.
+    resets: bool = False
+    # Lines for the head, sent as they are; and bytes to send after the body.
+    odd_lines: tuple = ()
+    surplus: bytes = b""
+    chunked: bool = False
+    # Send ten bytes a second for as long as this function is true.
+    drips_while: object = None
 
 
 def redirect(location, status=302):
@@ -56,24 +66,50 @@ class Site:
     def __init__(self, host="127.0.0.1", tls=None):
         self.answers = {}
         self.visits = []
-        self._server = _Server((host, 0), _Handler)
-        self._server.site = self
-        if tls:
-            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        # While this is set, it is the answer to every request.
+        self.answer_to_all = None
+        self._tls = tls
+        self._listen((host, 0))
+        self._outage = None
         self.url = f"{'https' if tls else 'http'}://{host}:{self._server.server_port}"
 
+    def _listen(self, address):
+        self._server = _Server(address, _Handler)
+        self._server.site = self
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        self._serve()
         return self
 
     def __exit__(self, *error):
+        if self._outage:
+            self._outage.join()
+        self._stop()
+
+    def _serve(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def _stop(self):
         self._server.shutdown()
         self._server.server_close()
+
+    def refuse_connections(self, seconds):
+        def come_back():
+            self._listen(self._server.server_address)
+            self._serve()
+
+        self._stop()
+        self._outage = threading.Timer(seconds, come_back)
+        self._outage.start()
 
     def __setitem__(self, path, answer):
         self.answers[path] = answer
 
     def answer(self, visit):
+        if self.answer_to_all:
+            return self.answer_to_all
         answer = (
             self.answers.get(visit.target) or self.answers.get(visit.path) or Reply("Not found", status=404)
         )
@@ -112,20 +148,29 @@ class _Handler(BaseHTTPRequestHandler):
             visit.status, body = self._conditional(body, headers)
         if reply.content_type:
             headers.setdefault("Content-Type", reply.content_type)
+        if reply.chunked:
+            headers["Transfer-Encoding"] = "chunked"
+            body = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
         if reply.announce_length:
             headers.setdefault("Content-Length", len(body))
         self.send_response(visit.status)
         for name, value in headers.items():
             self.send_header(name, str(value))
+        self._headers_buffer += [line + b"\r\n" for line in reply.odd_lines]
         self.end_headers()
-        if self.command == "HEAD":
-            return
-        self.wfile.write(body[: reply.cut_at])
-        time.sleep(reply.linger)
-        self.close_connection |= reply.cut_at is not None or not reply.announce_length
+        self._send_body(body[: reply.cut_at] + reply.surplus, reply)
 
-    def do_HEAD(self):
-        self.do_GET()
+    def _send_body(self, body, reply):
+        while reply.drips_while and len(body) > 1 and reply.drips_while():
+            self.wfile.write(body[:1])
+            body = body[1:]
+            time.sleep(0.1)
+        self.wfile.write(body)
+        time.sleep(reply.linger)
+        self.close_connection |= reply.cut_at is not None or not (reply.announce_length or reply.chunked)
+        if reply.resets:
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            self.connection.close()
 
     def _conditional(self, body, headers):
         etag = headers["ETag"] = f'"{hashlib.md5(body).hexdigest()}"'

@@ -7,6 +7,7 @@ is asked, another address settles it: best one that the host has served before.
 import asyncio
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
@@ -136,7 +137,9 @@ class BlockMiddleware(ClientComponent):
         return [probe for probe in found.items() if probe[0] not in series.urls][:_MOST_PROBES]
 
     async def _is_refused(self, url: str, headers: Headers, like: Request) -> bool:
-        meta = {name: like.meta[name] for name in ("source", "public_only", "proxy") if name in like.meta}
+        meta: dict[str, Any] = {
+            name: like.meta[name] for name in ("source", "public_only", "proxy") if name in like.meta
+        }
         meta |= {"is_probe": True, "keep_first": 1, "dont_retry": True, "dont_cache": True}
         sent = {name: value for name, value in header_texts(headers).items() if not name.startswith("if-")}
         try:

@@ -113,6 +113,16 @@ def test_a_zip_is_waited_for_beyond_the_usual_retries(govinfo, gpo):
     assert not govinfo.visits_to("mods.xml")
 
 
+def test_other_packages_go_on_while_one_zip_is_made(govinfo, gpo):
+    slow, others = [hearing(1), hearing(2)], [hearing(number) for number in range(3, 7)]
+    govinfo.add(*slow, *others)
+    for package in slow:
+        govinfo[zip_path(package)] = [busy(10), whole(package)]
+    done = gpo(DOWNLOAD_DELAY=0.01)
+    assert (done.counts["new"], "is left alone" in done.stderr) == (6, False)
+    assert {visit.path for visit in govinfo.visits_to(".zip")[-2:]} == set(map(zip_path, slow))
+
+
 def test_only_changed_content_is_a_new_version(harvest, govinfo, gpo):
     rebuilt, assembled, revised = hearing(1), hearing(2), hearing(3)
     govinfo.add(rebuilt, assembled, revised)
