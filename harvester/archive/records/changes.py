@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import case, delete, func, insert, literal, null, select, union_all
 
 from harvester.archive.db.catalog import Db
-from harvester.archive.db.schema import documents, gone, versions
+from harvester.archive.db.schema import capture_order, documents, gone, versions
 from harvester.archive.records.filters import Filters
 from harvester.clock import timestamp
 
@@ -31,7 +31,7 @@ def latest(
     """Newest first, of the top-level documents that pass the filters or have a member that does."""
     # Web archives give captures out of order, and the same bytes many times.
     earlier = func.lag(versions.c.fingerprint).over(
-        partition_by=versions.c.document_pk, order_by=versions.c["captured_at", "number"]
+        partition_by=versions.c.document_pk, order_by=(capture_order, versions.c.number)
     )
     good = select(*versions.c["document_pk", "fingerprint", "fetched_at", "number"], earlier.label("earlier"))
     each = good.where(versions.c.number.is_not(None)).subquery().c

@@ -46,7 +46,7 @@ def test_forbidden_files_in_a_row_are_no_block(harvest, site):
 
 
 def test_a_mirror_that_refuses_us_is_left(harvest, site):
-    book = "*** START OF THE PROJECT GUTENBERG EBOOK A ***\nTale {}.\n"
+    book = "*** START OF THE PROJECT GUTENBERG EBOOK A ***\n\nTale {}.\n\n"
     book += "*** END OF THE PROJECT GUTENBERG EBOOK A ***\n"
     for number in range(1, 31):
         site[f"/cache/epub/{number}/pg{number}.txt"] = Reply(book.format(number), "text/plain")
