@@ -123,7 +123,7 @@ PASSING = {
     "status 202": _once(lambda site, good: Reply("<p>It is being prepared.</p>", status=202)),
     "status 403": _once(lambda site, good: FORBIDDEN),
     "status 500": _once(lambda site, good: Reply(status=500)),
-    "status 503": _once(lambda site, good: Reply(status=503, headers={"Retry-After": "0.2"})),
+    "status 503": lambda site, good: [*[Reply(status=503, headers={"Retry-After": "0.2"})] * 2, good],
 }
 
 # The document cannot be had, or not be proven whole. A person must be told.
