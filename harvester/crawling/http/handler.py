@@ -113,7 +113,7 @@ class StreamingHandler(BaseDownloadHandler):
             while chunk := await answer.content.readany():
                 note(len(chunk))
                 yield chunk
-        if answer.ending.was_reset:
+        if answer.ending.was_reset and answer.status < 300:
             raise CutOff
 
     async def _receive(
