@@ -59,7 +59,7 @@ class BlockMiddleware(ClientComponent):
         self._served: dict[str, _Served] = {}
 
     def process_request(self, request: Request) -> None:
-        request.meta["asked_at"] = time.monotonic()
+        request.meta["_asked_at"] = time.monotonic()
 
     async def process_response(self, request: Request, response: Response) -> Response:
         host, meta = urlparse_cached(request).hostname or "", request.meta
@@ -86,7 +86,7 @@ class BlockMiddleware(ClientComponent):
         # A redirect may lead to the refusal, and an earlier request says nothing about now.
         is_redirect = 300 <= status < 400 and status != 304
         series = self._series.get(host)
-        if series and not is_redirect and request.meta.get("asked_at", 0) > series.began_at:
+        if series and not is_redirect and request.meta.get("_asked_at", 0) > series.began_at:
             self._end(host, series)
         if (status < 300 or status == 304) and request.method == "GET":
             is_document, known = "entry_pk" in request.meta, self._served.get(host)

@@ -22,10 +22,10 @@ class CookiesMiddleware(cookies.CookiesMiddleware):
         if not self.jars and not request.cookies:
             return
         # A retry or a redirect still has what was added for the request before it.
-        added = request.meta.pop("added_cookies", b"")
+        added = request.meta.pop("_added_cookies", b"")
         own = b"; ".join(request.headers.pop("Cookie", [])).removesuffix(added).rstrip(b"; ")
         super().process_request(request)
-        request.meta["added_cookies"] = added = request.headers.get("Cookie") or b""
+        request.meta["_added_cookies"] = added = request.headers.get("Cookie") or b""
         if own:
             request.headers["Cookie"] = b"; ".join(filter(None, [own, added]))
 
