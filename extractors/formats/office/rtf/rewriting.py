@@ -44,7 +44,7 @@ def rewritten(data: bytes, opening: bytes) -> bytes:
     fonts = {number: name for number, raw in names if is_symbol_font(name := raw.decode("latin-1"))}
     start = _end_of_tables(data)
     uses = (rb"\\f%d(?!\d)" % number for number in fonts)
-    if any(re.compile(sign).search(data, start) for sign in (_LOOK, *uses)):
+    if any(re.compile(sign).search(data, start) for sign in (_LOOK.pattern, *uses)):
         stated = _FALLBACK_LENGTH.search(data, 0, min(start, 200))
         return data[:start] + _Rewriter(fonts, int(stated[1]) if stated else 1).rewrite(data[start:])
     return data

@@ -9,7 +9,7 @@ import resource
 import ssl
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 from aiohttp.client_proto import ResponseHandler
@@ -104,7 +104,7 @@ class _Connector(aiohttp.TCPConnector):
         files = allowed if 0 < allowed < _MOST_FILES else _MOST_FILES
         super().__init__(limit=files // 4, socket_factory=public_socket if guarded else None)
         self._most_idle_hosts = files // 16
-        self._factory = partial[ResponseHandler](_Protocol, loop=self._loop)
+        self._factory = partial(cast(type[ResponseHandler], _Protocol), loop=self._loop)
 
     def _release(self, key: Any, protocol: ResponseHandler, *, should_close: bool = False) -> None:
         super()._release(key, protocol, should_close=should_close)

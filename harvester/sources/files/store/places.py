@@ -25,8 +25,8 @@ class Place:
 def of_source(db: Db, source: str) -> list[Place]:
     """Withdrawn and erased documents too, so that a move does not bring one back."""
     last_read = versions.c.pk == func.coalesce(ledger.c.troubled_pk, ledger.c.held_pk)
-    found = select(documents.c.pk, documents.c.id, ledger.c.url)
-    found = found.add_columns(*(func.coalesce(versions.c[it], removals.c[it]) for it in ("sha256", "size")))
+    sha256, size = (func.coalesce(versions.c[it], removals.c[it]) for it in ("sha256", "size"))
+    found = select(documents.c.pk, documents.c.id, ledger.c.url, sha256, size)
     joined = documents.join(ledger).outerjoin(versions, last_read)
     joined = joined.outerjoin(removals, removals.c.document_pk == documents.c.pk)
     chosen = found.select_from(joined).where(documents.c.source == source).order_by(documents.c.pk)
