@@ -11,6 +11,14 @@ from extractors.errors import InputError
 from harvester.errors import HarvesterError, as_harvester_error
 from harvester.version import __version__
 
+_COMMANDS_BY_TASK = {
+    "Start here": ["demo", "doctor"],
+    "Collect": ["crawl", "feeds", "committees", "status", "changes", "diff"],
+    "Search and read": ["search", "show", "serve", "export"],
+    "Look after the collection": ["review", "corrections", "remove", "audit", "move"],
+    "Work on files, with no archive": ["extract", "detect", "ocr", "split", "triage"],
+}
+
 
 class ModuleGroup(click.Group):
     """Finds subcommands in a package, and imports only the one that runs, so that each starts quickly."""
@@ -31,6 +39,16 @@ class ModuleGroup(click.Group):
         return command
 
 
+class _MainGroup(ModuleGroup):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        summaries = {name: command.short_help or "" for name, command in commands.items() if command}
+        width = max(map(len, summaries))
+        for task, names in _COMMANDS_BY_TASK.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), summaries[name]) for name in names])
+
+
 def _summarise(command: click.Command) -> None:
     """Click would cut the first line at the screen's edge, or at the stop in "U.S."."""
     command.short_help = (command.help or "").partition("\n")[0].replace("`", "")
@@ -39,7 +57,7 @@ def _summarise(command: click.Command) -> None:
 
 
 def main() -> None:
-    group = ModuleGroup(
+    group = _MainGroup(
         sys.modules[__name__],
         "harvester",
         "Turn documents scattered over the web into a citable, searchable, provably intact collection.",
