@@ -26,6 +26,8 @@ from harvester.sources.govinfo.source import PackageSource
 _ROUTES: dict[str, type[Route]] = {"listing": ListingRoute, "browser": BrowserRoute, "sitemap": SitemapRoute}
 # Those that committee pages have.
 _COLLECTIONS = (*COMMITTEE_PAPERS, "CDOC", "BILLS")
+# Papers of so many ended Congresses are still being printed.
+_LATE_CONGRESSES = 2
 
 
 def _committees(value: Any) -> list[str]:
@@ -46,12 +48,13 @@ def _congresses(value: Any) -> list[int] | str:
     if words == ["all"]:
         return "all"
     current = congress_on(date.today())
+    words = [f"{current - _LATE_CONGRESSES}-{current}" if word == "recent" else word for word in words]
     try:
         numbers = values.numbers([word.replace("current", str(current)) for word in words])
     except ValueError:
         numbers = []
     if not numbers or numbers[0] < 1 or numbers[-1] > current + 1:
-        raise ValueError(f"expected `all`, or Congresses from 1 to {current}, such as 110-112,118")
+        raise ValueError(f"expected `recent`, `all`, or Congresses from 1 to {current}, such as 110-112,118")
     return numbers
 
 
@@ -70,7 +73,11 @@ class GpoSpider(HarvestSpider):
             "`CHRG` (hearings), `CRPT` (reports), `CPRT` (prints), `CDOC` or `BILLS`.",
             ",".join(COMMITTEE_PAPERS),
         ),
-        "congresses": Argument(_congresses, "Such as `110-112,118`, `117-current` or `all`.", "current"),
+        "congresses": Argument(
+            _congresses,
+            "Such as `110-112,118`, `117-current`, `recent` (this one and the two before) or `all`.",
+            "current",
+        ),
         "via": Argument(
             values.choice("auto", *_ROUTES),
             "`auto`, `listing`, `browser` or `sitemap`.",
@@ -90,6 +97,11 @@ class GpoSpider(HarvestSpider):
         )
 
     async def start(self) -> AsyncIterator[Any]:
+        if self.options["congresses"] == [congress_on(date.today())]:
+            self.logger.warning(
+                "Only the current Congress is read. That misses the papers of earlier ones, many of which "
+                "are printed after their Congress has ended. -a congresses=recent finds them."
+            )
         try:
             committees = await self._committees()
             bare = {committee.key for committee in committees}

@@ -1,36 +1,37 @@
 """A site as it was, from the Wayback Machine."""
 
-import asyncio
-import re
 import time
 from collections.abc import AsyncIterator
-from dataclasses import replace
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
+from dataclasses import astuple
 from typing import Any, ClassVar
 from urllib.parse import unquote, urlencode
 
 from scrapy import Request
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
+from twisted.python.failure import Failure
 
-from extractors.options import ReadOptions
 from harvester import values
+from harvester.archive.ledger import memos
 from harvester.archive.records import retrieval
-from harvester.clock import timestamp
 from harvester.config import Config
 from harvester.crawling.arguments import Argument
-from harvester.crawling.fetcher import Fetcher
+from harvester.crawling.frontier.intake import Checkpoint
 from harvester.crawling.frontier.tidying import tidy_key
-from harvester.crawling.http.failures import UnwantedStatus
-from harvester.crawling.http.headers import header_texts, is_replay
-from harvester.crawling.source import Source
+from harvester.crawling.http.failures import ConnectionFailed, NoConnection, reason_for
 from harvester.crawling.spider import HarvestSpider, ListingError
 from harvester.errors import UsageError
-from harvester.items import Capture, Failed, Job, ListedDocument, OutOfBounds, Skipped
+from harvester.items import ListedDocument, Postponed
 from harvester.sources.wayback import captures
 from harvester.sources.wayback.captures import Choice, Snapshot
+from harvester.sources.wayback.playback import WaybackSource
 
-_ROWS_A_PAGE = 10_000
-_MOST_REDIRECTS = 10
+# Each time that the index gives up on a page, the next size is asked for.
+_ROWS_A_PAGE = (10_000, 2_500, 500, 100)
+_OVERLOADED = (500, 502, 504)
+# After so many good pages in a row, the next larger size is tried.
+_PAGES_BEFORE_GROWING = 5
 # The archive asks for at most 24 index requests a minute, and allows 20 times as many for captures.
 _INDEX_GAP = 2.5
 _CAPTURES_PER_INDEX_REQUEST = 20
@@ -41,67 +42,6 @@ def _site(value: Any) -> str:
     if site.startswith("*") or not values.is_web_address(site if "://" in site else f"http://{site}"):
         raise ValueError("expected an address such as example.org/reports; for subdomains add match=domain")
     return site
-
-
-class WaybackSource(Source):
-    backoff = 5.0
-    rate_limit_pause = 60.0
-    outage_patience = 900.0
-
-    async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
-        try:
-            return await self._play_back(job, fetcher, job.entry.url)
-        except Skipped:
-            if "fallback" not in job.entry.details:
-                raise
-            return await self._play_back(job, fetcher, job.entry.details["fallback"])
-
-    def read_options(self, job: Job, usual: ReadOptions) -> ReadOptions:
-        """A page's relative links point into its own site, not into the archive."""
-        assert job.capture is not None
-        return replace(usual, base_url=job.capture.metadata["original_url"])
-
-    async def _play_back(self, job: Job, fetcher: Fetcher, url: str) -> Capture:
-        """Redirects are followed here, and not by Scrapy, so that none leads to the live web."""
-        visited: set[str] = set()
-        while url not in visited and len(visited) <= _MOST_REDIRECTS:
-            visited.add(url)
-            try:
-                return _dated(await fetcher.download(url, dont_redirect=True), url, job.entry.details)
-            except UnwantedStatus as answer:
-                url = _next_hop(url, answer)
-        raise Failed("The archived redirects never reach a page.")
-
-
-def _next_hop(url: str, answer: UnwantedStatus) -> str:
-    response = answer.response
-    location = header_texts(response.headers).get("location")
-    if location and 300 <= response.status < 400:
-        if target := captures.redirect_within(url, location):
-            return target
-        raise Skipped("The capture redirects out of the archive, where it is never followed.")
-    if is_replay(response.headers):
-        raise OutOfBounds(f"The capture is of an error page: the site answered {response.status} then.")
-    raise answer
-
-
-def _dated(capture: Capture, url: str, window: dict[str, str]) -> Capture:
-    """The archive may serve a neighbour of the capture that was asked for, or a page of its own."""
-    try:
-        served = timestamp(parsedate_to_datetime(capture.headers.get("memento-datetime", "")).timestamp())
-    except ValueError:
-        raise Failed(
-            "The Wayback Machine gave a page of its own, not a capture. The address may be excluded from it."
-        ) from None
-    if not _is_within(re.sub(r"\D", "", served), window):
-        raise Skipped("The archive plays back only a capture from outside the dates that were asked for.")
-    capture.captured_at = served
-    capture.metadata = {"original_url": captures.original_of(url), "captured_at": served}
-    return capture
-
-
-def _is_within(moment: str, window: dict[str, str]) -> bool:
-    return window.get("from", moment) <= moment <= window.get("to", moment)
 
 
 class WaybackSpider(HarvestSpider):
@@ -133,36 +73,87 @@ class WaybackSpider(HarvestSpider):
         self._window = {name: moment for name, moment in {"from": since, "to": until}.items() if moment}
         self._base_url = self.options["base_url"].rstrip("/")
         self._resume_keys: set[str] = set()
+        self._resume_key: str | None = None
         # The captures of the last address on a page, which may go on in the next.
         self._unfinished: list[Snapshot] = []
         self._has_listed = False
+        self._size = self._good_pages = self._failures = 0
 
     async def start(self) -> AsyncIterator[Any]:
-        yield self._index_request({})
+        saved = await self.run.catalog.read(memos.recall, self.name, [self.scope()])
+        if (place := saved.get(self.scope())) and not (self.options["refresh"] or self.run.is_dry):
+            self.logger.info("The index is read on from where the last run left it.")
+            self._resume_key, self._has_listed = place["resume_key"], place["has_listed"]
+            self._unfinished = [Snapshot(*row) for row in place["unfinished"]]
+        yield self._index_request()
 
-    def _index_request(self, place: dict[str, str]) -> Request:
+    def _index_request(self) -> Request:
         # A filter on the status would lose revisits, and collapsing would keep only the oldest capture.
-        query = {"url": self.options["url"], "matchType": self.options["match"], "limit": _ROWS_A_PAGE}
-        query |= {**self._window, "showResumeKey": "true", "resolveRevisits": "true", **place}
+        query = {"url": self.options["url"], "matchType": self.options["match"]}
+        query |= {"limit": _ROWS_A_PAGE[self._size], **self._window}
+        query |= {"showResumeKey": "true", "resolveRevisits": "true"}
+        query |= {"resumeKey": self._resume_key} if self._resume_key else {}
         url = f"{self._base_url}/cdx/search/cdx?{urlencode(query)}"
-        return Request(url, self.parse_index, meta={"handle_httpstatus_list": [403], "patience": 300})
+        meta = {"handle_httpstatus_list": [403], "patience": 300}
+        return Request(url, self.parse_index, errback=self.miss_index, meta=meta, dont_filter=True)
 
     async def parse_index(self, response: Response) -> AsyncIterator[Any]:
         answered_at = time.monotonic()
-        snapshots, resume_key = self._read_page(response)
+        snapshots, self._resume_key = self._read_page(response)
         snapshots, self._unfinished = self._unfinished + snapshots, []
-        if resume_key and snapshots:
+        if self._resume_key and snapshots:
             self._unfinished = [each for each in snapshots if each.sort_key == snapshots[-1].sort_key]
             snapshots = [each for each in snapshots if each.sort_key != snapshots[-1].sort_key]
         for listed in await self._choose(snapshots):
             self._has_listed = True
             yield listed
-        if resume_key:
-            gap = min(_INDEX_GAP, _CAPTURES_PER_INDEX_REQUEST * self.settings.getfloat("DOWNLOAD_DELAY"))
-            await asyncio.sleep(answered_at + gap - time.monotonic())
-            yield self._index_request({"resumeKey": resume_key})
+        yield self._save_place()
+        self._failures, self._good_pages = 0, self._good_pages + 1
+        if self._good_pages % _PAGES_BEFORE_GROWING == 0:
+            self._size = max(self._size - 1, 0)
+        if self._resume_key:
+            await self._rest(answered_at, 0)
+            yield self._index_request()
         elif not self._has_listed:
             self.alarm(f"The Wayback Machine has no good capture of {self.options['url']} in those dates.")
+
+    async def miss_index(self, failure: Failure) -> AsyncIterator[Any]:
+        error = failure.value
+        status = error.response.status if isinstance(error, HttpError) else None
+        timed_out = isinstance(error, ConnectionFailed) and not isinstance(error, NoConnection)
+        self._failures, self._good_pages = self._failures + 1, 0
+        if self.control.is_stopping:
+            return
+        if (status in _OVERLOADED or timed_out) and self._failures <= len(_ROWS_A_PAGE):
+            self._size = min(self._size + 1, len(_ROWS_A_PAGE) - 1)
+            self.logger.info(
+                "The index is asked for %d rows. %s", _ROWS_A_PAGE[self._size], reason_for(error)
+            )
+            await self._rest(time.monotonic(), self._failures)
+            yield self._index_request()
+            return
+        if status == 400:
+            # The archive does not take the saved key, and never will.
+            self._resume_key = None
+            yield self._save_place()
+        remedy = "goes on from there" if self._resume_key else "tries again"
+        self.alarm(
+            f"A page of the archive's index was lost, so captures are missing. {reason_for(error)} "
+            f"The same command {remedy}."
+        )
+
+    async def _rest(self, since: float, failures: int) -> None:
+        gap = min(_INDEX_GAP, _CAPTURES_PER_INDEX_REQUEST * self.settings.getfloat("DOWNLOAD_DELAY"))
+        with suppress(Postponed):
+            await self.control.sleep(since + gap * 2**failures - time.monotonic())
+
+    def _save_place(self) -> Checkpoint:
+        place = self._resume_key and {
+            "resume_key": self._resume_key,
+            "unfinished": [astuple(each) for each in self._unfinished],
+            "has_listed": self._has_listed,
+        }
+        return Checkpoint(lambda db: memos.note(db, self.name, self.scope(), place or {}))
 
     def _read_page(self, response: Response) -> tuple[list[Snapshot], str | None]:
         if response.status == 403:
@@ -176,7 +167,7 @@ class WaybackSpider(HarvestSpider):
             resume_key = None
         elif resume_key:
             self._resume_keys.add(resume_key)
-        return [each for each in snapshots if _is_within(each.time, self._window)], resume_key
+        return [each for each in snapshots if captures.is_within(each.time, self._window)], resume_key
 
     async def _choose(self, snapshots: list[Snapshot]) -> list[ListedDocument]:
         by_key: dict[str, list[Snapshot]] = {}
@@ -192,10 +183,11 @@ class WaybackSpider(HarvestSpider):
         ]
 
     def _listed(self, key: str, choice: Choice) -> ListedDocument:
-        snapshot, fallback = choice.snapshot, choice.fallback
+        snapshot = choice.snapshot
         details = dict(self._window)
-        if fallback:
-            details["fallback"] = captures.raw_url(self._base_url, fallback.time, fallback.original)
+        if choice.fallbacks:
+            urls = (captures.raw_url(self._base_url, each.time, each.original) for each in choice.fallbacks)
+            details["fallback"] = "\n".join(urls)
         return ListedDocument(
             key=key,
             url=captures.raw_url(self._base_url, snapshot.time, snapshot.original),

@@ -42,7 +42,7 @@ class Wayback:
         query = {name: value for name, (value,) in visit.query.items()}
         rows = [row for row in sorted(self._rows) if query.get("from", "") <= row[1] <= query.get("to", "9")]
         start = int(query.get("resumeKey", "at%2B0").removeprefix("at%2B"))
-        end = start + self._rows_a_page
+        end = start + min(self._rows_a_page, int(query["limit"]))
         body = "".join(" ".join(row) + "\n" for row in rows[start:end])
         return Reply(body + (f"\nat%2B{end}\n" if end <= len(rows) else ""), "text/plain")
 

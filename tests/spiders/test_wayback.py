@@ -10,6 +10,7 @@ import pytest
 from harvester.demo.pdf import build_pdf
 from harvester.exports.naming import Namer
 from tests.crawling.harness import wait_until
+from tests.faults.forked import ForkedHarvest
 from tests.sites.server import Reply, Site, redirect
 from tests.sites.wayback import INDEX, Wayback, replay
 from tests.support import json_lines
@@ -194,3 +195,46 @@ def test_the_published_limits_are_kept(harvest, site):
 
     first, second = site.visits_to(INDEX)
     assert second.at - first.at >= 60 / 24
+
+
+def test_the_latest_whole_capture_is_taken(tmp_path, site):
+    harvest, archive = ForkedHarvest(tmp_path), Wayback(site)
+    cut = {"Warning": '299 wayback content truncated by "length"'}
+    for name in ("cut", "lost", "busy"):
+        archive.capture(HOME + name, "1999", page("Superseded"))
+        archive.capture(HOME + name, "2000", page("Whole"))
+    for year in range(2001, 2015):
+        archive.capture(HOME + "cut", str(year), page("Who"), **cut)
+    site[archive.capture(HOME + "lost", "2010", page("Lost"))] = Reply(status=404)
+    site[archive.capture(HOME + "busy", "2010", page("Latest"))] = Reply(status=500)
+    archive.capture(HOME + "only", "2010", page("Never who"), **cut)
+
+    harvest.crawl("wayback", url="example.org", base_url=site.url, status=3)
+
+    records = {id_.rpartition("/")[2]: record for id_, record in harvest.records().items()}
+    for name, why in {"cut": "not whole", "lost": "404"}.items():
+        assert (records[name].text, records[name].metadata["captured_at"][:4]) == ("Whole", "2000")
+        assert why in records[name].metadata["fallback"]
+    assert (records["busy"].status, records["only"].status) == ("failed", "quarantined")
+    assert "not whole" in records["only"].reason
+
+
+def test_an_index_that_times_out_is_asked_for_less_and_read_on_by_the_next_run(tmp_path, site):
+    harvest, archive = ForkedHarvest(tmp_path), Wayback(site)
+    for name, year in [("a", "2010"), ("b", "2010"), ("c", "2010"), ("c", "2011"), ("d", "2010")]:
+        archive.capture(HOME + name, year, page(f"{name} in {year}"))
+    index, given = site.answers[INDEX], {"url": "example.org", "base_url": site.url, "captures": "all"}
+    site[INDEX] = [index, Reply(status=504)]
+
+    done = harvest.crawl("wayback", **given, status=3)
+    assert done.counts["new"] == 2 and "goes on from there" in done.stderr
+
+    del site.visits[:]
+    site[INDEX] = lambda visit: index(visit) if int(visit.query["limit"][0]) < 1000 else Reply(status=504)
+    harvest.crawl("wayback", **given)
+    assert all("resumeKey" in visit.query for visit in site.visits_to(INDEX))
+    assert [(each.text, each.version) for each in harvest.records().values()][2:] == [
+        ("c in 2011", 2),
+        ("d in 2010", 1),
+    ]
+    assert harvest.crawl("wayback", **given).counts == {"listed": 5, "unchanged": 5}

@@ -2,7 +2,8 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -19,6 +20,8 @@ _COMPACT_TIME = re.compile(r"([0-9]{4})([0-9]{2})(?:([0-9]{2})((?:[01][0-9]|2[0-
 _EMPTY_BODY = "3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"
 # The status of a capture that only says "the same bytes as before".
 _REVISIT = "-"
+_MOST_FALLBACKS = 8
+_TRIES_OF_THE_SAME_BYTES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +44,8 @@ class Snapshot:
 @dataclass(frozen=True, slots=True)
 class Choice:
     snapshot: Snapshot
-    # For a revisit that may turn out to be of an error page: the last capture that is known to be good.
-    fallback: Snapshot | None = None
+    # What to take, in this order, if it turns out to be lost, cut or a revisit of an error page.
+    fallbacks: tuple[Snapshot, ...] = ()
 
 
 def parse_index(text: str) -> tuple[list[Snapshot], str | None]:
@@ -76,13 +79,29 @@ def choose(
     if redirects and not usable:
         usable = [each for each in ordered if each.status.startswith("3")]
     spells = [list(alike) for _, alike in groupby(usable, lambda each: each.digest)]
-    chosen = [
-        next((each for each in spell if each.captured_at in held), spell[0 if every else -1])
-        for spell in (spells if every else spells[-1:])
-    ]
-    if every or not chosen or chosen[0].digest in good:
-        return [Choice(each) for each in chosen]
-    return [Choice(chosen[0], next((each for each in reversed(usable) if each.digest in good), None))]
+    choices = []
+    for spell in spells if every else spells[-1:]:
+        chosen = next((each for each in spell if each.captured_at in held), spell[0 if every else -1])
+        others = spell if every else reversed(usable)
+        choices.append(
+            Choice(chosen, _fallbacks(each for each in others if each != chosen and each.digest in good))
+        )
+    return choices
+
+
+def _fallbacks(candidates: Iterable[Snapshot]) -> tuple[Snapshot, ...]:
+    """A hundred captures that are all cut alike must not crowd out the whole one before them."""
+    tries: Counter[str] = Counter()
+    found = []
+    for each in dict.fromkeys(candidates):
+        tries[each.digest] += 1
+        if tries[each.digest] <= _TRIES_OF_THE_SAME_BYTES:
+            found.append(each)
+    return tuple(found[:_MOST_FALLBACKS])
+
+
+def is_within(moment: str, window: Mapping[str, str]) -> bool:
+    return window.get("from", moment) <= moment <= window.get("to", moment)
 
 
 def raw_url(base_url: str, time: str, original: str) -> str:

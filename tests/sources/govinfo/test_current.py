@@ -1,7 +1,10 @@
 """Feeds and lists of addresses lead to the same package records as the `gpo` spider."""
 
+from datetime import date
+
 import pytest
 
+from harvester.sources.govinfo.addresses import congress_on
 from harvester.sources.govinfo.packages import package_at
 from tests.sites.govinfo import LIVE, TO_ERROR, Package
 from tests.support import json_lines
@@ -77,3 +80,13 @@ def test_the_configured_mirror_stands_for_govinfo(harvest, govinfo):
 def test_which_addresses_stand_for_a_package(url, mirror, site):
     listed = package_at(url, mirror)
     assert (listed and listed.url) == (site and f"{site}/content/pkg/{ID}.zip")
+
+
+def test_recent_congresses_include_late_papers_and_the_default_says_that_it_misses_them(govinfo, gpo):
+    now = congress_on(date.today())
+    govinfo.add(*(Package(f"CHRG-{now - age}shrg1") for age in range(4)))
+
+    default, recent = gpo(congresses=None, list_only=1), gpo(congresses="recent", list_only=1)
+
+    assert (default.counts["listed"], recent.counts["listed"]) == (1, 3)
+    assert "congresses=recent" in default.stderr and "congresses=recent" not in recent.stderr
