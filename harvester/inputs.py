@@ -47,7 +47,9 @@ def page_images_in(folder: str) -> tuple[str, ...]:
 
     endings = tuple(f".{extension}" for known in PICTURES for extension in known.extensions)
     with os.scandir(folder) as entries:
-        names = [each.name for each in entries if each.name.lower().endswith(endings) and not each.is_dir()]
+        named = [each for each in entries if each.name.lower().endswith(endings)]
+    # A broken link keeps its place, so that a missing page is noticed.
+    names = [each.name for each in named if each.is_file() or not Path(each).exists()]
     return tuple(sorted((name for name in names if not name.startswith(".")), key=_natural_place))
 
 

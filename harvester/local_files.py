@@ -7,9 +7,11 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 
-from extractors.model import Document
+from extractors.errors import ExtractionError
+from extractors.model import Digest, Document, TypeClaims
 from extractors.options import ReadOptions
 from extractors.reading import SMALL_BYTES, identify_type, read_document, read_small_documents
+from extractors.tasks import explain
 from extractors.workers.ordering import map_in_order
 from extractors.workers.pool import Pool
 from harvester.inputs import Input
@@ -30,7 +32,9 @@ def extract_inputs(
                 return [(batch[0], [_failure(batch[0], problem)])]
             scratch = Path(temporary, str(threading.get_ident()))
             files = [(Path(given.path), given.name) for given in batch]
-            if len(files) > 1:
+            if batch[0].pages:
+                documents = [read_folder(batch[0], pool, options, scratch)]
+            elif len(files) > 1:
                 documents = read_small_documents(files, pool=pool, options=options, scratch=scratch)
             else:
                 documents = [read_document(*files[0], pool=pool, options=options, scratch=scratch)]
@@ -45,6 +49,19 @@ def extract_inputs(
         batches = _batches(inputs, most, min(SMALL_BYTES, options.limits.max_file_size))
         for results in map_in_order(extract, batches, 2 * pool.workers):
             yield from results
+
+
+def read_folder(given: Input, pool: Pool, options: ReadOptions, scratch: Path) -> Document:
+    """Its page images as one document, whose file lies in `scratch`."""
+    from extractors.formats.scans.folder import pack
+
+    scratch.mkdir(exist_ok=True)
+    file = scratch / "pages.zip"
+    try:
+        pack([Path(given.path, name) for name in given.pages], file)
+    except ExtractionError as error:
+        return Document(given.name, file, Digest(0, "", ""), TypeClaims(), "failed", explain(error))
+    return read_document(file, given.name, pool=pool, options=options, scratch=scratch)
 
 
 def detect_inputs(inputs: Iterable[Input], pool: Pool) -> Iterator[Record]:
@@ -70,7 +87,9 @@ def detect_inputs(inputs: Iterable[Input], pool: Pool) -> Iterator[Record]:
 
 def _batches(inputs: Iterable[Input], most: int, small: int) -> Iterator[list[Input]]:
     """Small files that follow each other go together. Any other input goes alone."""
-    for is_small, run in groupby(inputs, lambda given: given.size <= small and not given.problem):
+    for is_small, run in groupby(
+        inputs, lambda given: given.size <= small and not (given.problem or given.pages)
+    ):
         while batch := list(islice(run, max(most, 1) if is_small else 1)):
             yield batch
 

@@ -115,8 +115,7 @@ def _upright(page: Image.Image, first: Attempt) -> Attempt:
         return first
     for turn in _turns_to_try(first):
         attempt = _straightened(page, first.dpi, first.languages, turn)
-        if attempt.confidence > best.confidence - _GRACE * best.is_sideways:
-            best = attempt
+        best = max(best, attempt, key=lambda each: each.confidence - _GRACE * each.is_sideways)
         if best.confidence >= _CONFIDENT and not best.is_sideways:
             break
     return best

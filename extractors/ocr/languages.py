@@ -99,7 +99,7 @@ def package_of(code: str) -> str:
 
 def advice_on(code: str) -> str:
     return (
-        f"It seems to have pages in {_LANGUAGES[code][0]}, which Tesseract lacks, so their text may be "
+        f"Some pages seem to be in {_LANGUAGES[code][0]}, which Tesseract lacks, so their text may be "
         f"wrong. Install the language (Debian: {package_of(code)}), and read them again."
     )
 

@@ -7,22 +7,29 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from extractors.ocr.languages import advice_on
 from extractors.options import ReadOptions
 from extractors.workers.pool import Pool
 from harvester.cli._files import emit, progress, report
 from harvester.errors import Exit
 from harvester.exports.jsonl import as_jsonl
 from harvester.exports.text import as_text
-from harvester.inputs import Input
+from harvester.inputs import Input, stamp_of
 from harvester.local_files import extract_inputs
 from harvester.records import Record
 
 if TYPE_CHECKING:
     from harvester.exports.page_folder import PageFolder
+    from harvester.file_sheet import FileSheet
 
 
 def extract(
-    inputs: Sequence[Input], pool: Pool, options: ReadOptions, form: str | None, pages_dir: Path | None
+    inputs: Sequence[Input],
+    pool: Pool,
+    options: ReadOptions,
+    form: str | None,
+    pages_dir: Path | None,
+    sheet: "FileSheet | None" = None,
 ) -> Exit:
     summary = _Summary(options)
     with ExitStack() as stack:
@@ -34,12 +41,17 @@ def extract(
         wanted = [given for given in inputs if not (pages and pages.is_finished(given))]
         advance = stack.enter_context(progress(len(wanted), prints_data=form is not None))
         for given, records in stack.enter_context(closing(extract_inputs(wanted, pool, options))):
+            if sheet:
+                sheet.describe(records[0], os.path.abspath(given.id))  # noqa: PTH100 - links are not resolved
             if form:
                 emit(_render(records, form, options, headed=len(inputs) > 1))
             if pages:
                 pages.write(given, records)
             summary.add(records)
             advance()
+    # A file that an earlier run finished has asked for no row.
+    for warning in sheet.warnings() if sheet and len(wanted) == len(inputs) else ():
+        report(warning)
     report(summary.describe(finished_before=len(inputs) - len(wanted)))
     return summary.exit_status
 
@@ -72,7 +84,8 @@ class _Pages:
         # Taken before the file is read, so that a change in the meantime is seen next time.
         status, options = Path(given.path).stat(), self._options
         choices = (options.layout, options.tables, options.ocr, *options.ocr_languages)
-        self._stamps[given] = " ".join(map(str, (status.st_size, status.st_mtime_ns, *choices)))
+        pictures = [stamp_of(Path(given.path, name) for name in given.pages)] if given.pages else []
+        self._stamps[given] = " ".join(map(str, (status.st_size, status.st_mtime_ns, *choices, *pictures)))
         return self._folder.holds(os.path.realpath(given.path), self._stamps[given])
 
     def write(self, given: Input, records: Sequence[Record]) -> None:
@@ -103,6 +116,8 @@ class _Summary:
                 report(f"{record.status}: {record.id}: {record.reason}")
             for number, reason in record.metadata.get("page_errors", {}).items():
                 report(f"page {number} of {record.id}: {reason}")
+            for code in record.metadata.get("missing_ocr_languages", ()):
+                report(f"{record.id}: {advice_on(code)}")
 
     def describe(self, finished_before: int) -> str:
         lines = [_count_statuses("Files", self._files, finished_before)]

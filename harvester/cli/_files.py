@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,16 +23,21 @@ def input_options(command: Command) -> Command:
 
 
 def gather_inputs(
-    paths: Sequence[str], files_from: BinaryIO | None, ignore: Path | None = None
+    paths: Sequence[str],
+    files_from: BinaryIO | None,
+    ignore: Path | None = None,
+    *,
+    folders_as_documents: bool = False,
 ) -> list[Input]:
     if not paths and not files_from:
         raise click.UsageError("Name a file or a folder, or give a list with --files-from.")
     if "-" in paths and (paths.count("-") > 1 or files_from is sys.stdin.buffer):
         raise click.UsageError("Standard input can be read only once.")
+    find = partial(find_inputs, ignore=ignore, folders_as_documents=folders_as_documents)
     inputs: list[Input] = []
     for path in paths:
-        inputs += [_standard_input()] if path == "-" else find_inputs([path], ignore)
-    return [*inputs, *find_inputs(listed_paths(files_from.read()) if files_from else (), ignore)]
+        inputs += [_standard_input()] if path == "-" else find([path])
+    return [*inputs, *find(listed_paths(files_from.read()) if files_from else ())]
 
 
 def _standard_input() -> Input:

@@ -11,12 +11,13 @@ from extractors.errors import ExtractionError
 from extractors.formats import paged_types
 from extractors.model import Document
 from extractors.ocr.languages import advice_on
+from extractors.options import ReadOptions
 from extractors.workers.pool import LocalPool
 from harvester.cli._files import report
 from harvester.cli._options import out_option, reading_options
 from harvester.config import Config
 from harvester.errors import Exit, HarvesterError
-from harvester.inputs import page_images_in
+from harvester.inputs import Input, page_images_in
 from harvester.plural import counted
 
 
@@ -34,20 +35,18 @@ def command(config: Config, source: Path, out: Path) -> None:
         raise click.UsageError("--out names the file that is to be read. Choose another name.")
     options = replace(config.read_options, text_only=True)
     with LocalPool(config.workers, config.limits) as pool, TemporaryDirectory(prefix="harvester-") as folder:
-        # These load while the first worker starts.
-        from extractors.reading import read_document
+        # This loads while the first worker starts.
         from extractors.searchable import write_searchable
 
         scratch = Path(folder)
         try:
-            file = _packed(source, scratch) if source.is_dir() else source
-            document = read_document(file, source.name, pool=pool, options=options, scratch=scratch)
+            document = _read(source, pool, options, scratch)
             mime, pages = str(document.claims.content), document.content.pages
             if document.status != "stored":
                 raise ExtractionError(document.reason)
             if mime not in paged_types():
                 raise ExtractionError(f"It is of type {mime}. Give a PDF, a picture or a folder of pictures.")
-            write_searchable(file, mime, pages, out, pool, config.limits, scratch)
+            write_searchable(document.file, mime, pages, out, pool, config.limits, scratch)
         except ExtractionError as error:
             raise HarvesterError(f"{source}: {error}") from error
     problems = _problems(document)
@@ -58,13 +57,15 @@ def command(config: Config, source: Path, out: Path) -> None:
     sys.exit(Exit.NEEDS_ATTENTION if problems else Exit.OK)
 
 
-def _packed(folder: Path, scratch: Path) -> Path:
-    from extractors.formats.scans.folder import pack
+def _read(source: Path, pool: LocalPool, options: ReadOptions, scratch: Path) -> Document:
+    from extractors.reading import read_document
+    from harvester.local_files import read_folder
 
-    if not (names := page_images_in(str(folder))):
+    if not source.is_dir():
+        return read_document(source, source.name, pool=pool, options=options, scratch=scratch)
+    if not (pages := page_images_in(str(source))):
         raise ExtractionError("The folder holds no pictures. Name the one in which the pages lie.")
-    pack([folder / name for name in names], scratch / "pages.zip")
-    return scratch / "pages.zip"
+    return read_folder(Input(str(source), pages=pages), pool, options, scratch)
 
 
 def _problems(document: Document) -> list[str]:

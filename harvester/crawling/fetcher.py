@@ -10,7 +10,9 @@ from urllib.parse import unquote, urlsplit
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from extractors.digests import Hasher
+from extractors.digests import Hasher, digest_file
+from extractors.errors import ExtractionError
+from extractors.files import replacing
 from extractors.model import Digest
 from extractors.tasks import explain
 from extractors.text.cleaning import clean_line
@@ -119,6 +121,23 @@ class Fetcher:
         return Capture(
             file=file, digest=digest, url=self._entry.url, name=self._entry.name or path.name, etag=etag
         )
+
+    async def make(self, write: Callable[[Path], None], name: str, stamp: str) -> Capture:
+        """Take for the document what `write` makes of local files. `stamp` changes whenever they do."""
+        if self._conditions().get("If-None-Match") == stamp:
+            raise Unchanged
+        file = file_for(self._job, self._entry.url)
+        digest = await asyncio.to_thread(self._make, write, file)
+        return Capture(file=file, digest=digest, url=self._entry.url, name=clean_line(name), etag=stamp)
+
+    def _make(self, write: Callable[[Path], None], file: Path) -> Digest:
+        try:
+            with blaming_the_disk(file), replacing(file) as draft:
+                write(draft)
+        except ExtractionError as error:
+            raise Failed(str(error)) from None
+        Bounds(limit=self.workers.limits.max_file_size).check(file.stat().st_size, whole=True)
+        return digest_file(file)
 
     def _copy(self, path: Path, file: Path) -> tuple[Digest, str]:
         status = path.stat()

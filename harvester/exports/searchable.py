@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from extractors.errors import ExtractionError
 from extractors.formats import paged_types
+from extractors.formats.known.images import PAGE_IMAGES
 from extractors.model import Digest, Page, PagePlan
 from extractors.options import ReadOptions
 from extractors.reading import read_document
@@ -48,11 +49,18 @@ def write_searchable_files(
         return True, [f"{record.id}: {problem}" for problem in missing_words(pages)]
 
     scans = (
-        (record, out / namer.path_for(record, "" if record.mime == mimes.PDF else ".pdf"))
+        (record, out / _path_for(record, namer))
         for record in archive.select(filters)
         if record.status == "stored" and record.mime in paged_types()
     )
     return map_in_order(write, scans, pool.workers)
+
+
+def _path_for(record: Record, namer: Namer) -> PurePosixPath:
+    """A picture keeps its own ending, so that `1.jpg` and `1.tif` stay apart."""
+    if record.mime in (mimes.PDF, PAGE_IMAGES):
+        return namer.path_for(replace(record, mime=mimes.PDF))
+    return namer.path_for(record, ".pdf")
 
 
 def _with_boxes(record: Record, original: Path, pool: LocalPool, options: ReadOptions) -> list[Page]:

@@ -17,7 +17,7 @@ from harvester.errors import HarvesterError, UsageError
 from harvester.web import guards, marking, notices, parameters, typesetting, wording
 from harvester.web.access import Access
 from harvester.web.console import Console, end_snapshot
-from harvester.web.pictures import Painter
+from harvester.web.pictures import Painter, phrases_to_mark
 from harvester.web.tallies import Tallies
 from harvester.web.views import (
     cases,
@@ -64,6 +64,7 @@ def _build(console: Console) -> Flask:
     app.url_map.converters["id"] = parameters.IdConverter
     app.url_map.merge_slashes = False
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["phrases_to_mark"] = phrases_to_mark
     app.jinja_env.filters.update(
         wording.FILTERS, marked=marking.marked, printed_lines=typesetting.printed_lines
     )

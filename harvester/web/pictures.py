@@ -3,11 +3,13 @@
 import shutil
 import tempfile
 import weakref
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
 from extractors import tasks
+from extractors.model import Hit
 from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.originals.store import Store
@@ -15,9 +17,18 @@ from harvester.archive.originals.store import Store
 # The width in pixels, and whether blank margins are cut off.
 SIZES = {"small": (300, True), "reading": (1600, True), "whole": (2000, False)}
 
+MOST_PHRASES = 30
+
+_LONGEST_PHRASE = 200
 _WORKERS = 2
 _MOST_SECONDS = 30
 _OPEN_BOOKS = 4
+
+
+def phrases_to_mark(text: str, marks: Iterable[tuple[int, int]]) -> list[str]:
+    """Few and short enough for the address of a picture."""
+    phrases = dict.fromkeys(" ".join(text[start:end].casefold().split()) for start, end in marks)
+    return [phrase for phrase in phrases if len(phrase) <= _LONGEST_PHRASE][:MOST_PHRASES]
 
 
 class Painter:
@@ -28,11 +39,11 @@ class Painter:
         # A remote store must not be asked for a whole volume whenever a page is turned.
         self._original = lru_cache(_OPEN_BOOKS)(partial(_Original, archive.store))
 
-    def draw(self, sha256: str, mime: str, page: int, size: str) -> bytes:
+    def draw(self, sha256: str, mime: str, page: int, size: str, hit: Hit | None = None) -> bytes:
         """As PNG. Raises FileNotFoundError for a missing original."""
         original, (width, trim) = self._original(sha256), SIZES[size]
         return self.pool.submit(
-            tasks.render_page, original.file, mime, page, width, self._limits, trim
+            tasks.render_page, original.file, mime, page, width, self._limits, trim, hit
         ).result()
 
     def close(self) -> None:

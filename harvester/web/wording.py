@@ -26,6 +26,8 @@ _TYPE_NAMES = {
     mimes.UNKNOWN: "Unknown type",
     "image/jpeg": "JPEG",
     "image/tiff": "TIFF",
+    "application/x-page-images+zip": "Page images",
+    "application/alto+xml": "ALTO",
 }
 _METHODS = {
     "text": "Born-digital text",

@@ -29,9 +29,17 @@ def pack(pictures: Sequence[Path], target: Path) -> None:
         package.writestr(zipfile.ZipInfo(PAGE_IMAGES_MARK), PAGE_IMAGES)
         for picture in pictures:
             entry = zipfile.ZipInfo(os.fsencode(picture.name).decode(errors="backslashreplace"))
-            entry.file_size = picture.stat().st_size
-            with picture.open("rb") as source, package.open(entry, "w") as copy:
-                shutil.copyfileobj(source, copy)
+            with _open_picture(picture) as source:
+                entry.file_size = picture.stat().st_size
+                with package.open(entry, "w") as copy:
+                    shutil.copyfileobj(source, copy)
+
+
+def _open_picture(picture: Path) -> BinaryIO:
+    try:
+        return picture.open("rb")
+    except OSError as error:
+        raise ExtractionError(f"{picture.name} could not be read: {error.strerror}.") from error
 
 
 def outline(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:

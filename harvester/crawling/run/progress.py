@@ -9,6 +9,7 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
+from extractors.ocr.languages import advice_on
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import entries, runs
 from harvester.crawling.frontier.feeder import Feeder
@@ -38,6 +39,7 @@ class Progress:
         self._swept: Counter[str] = Counter()
         self._counts: Counter[str] = Counter()
         self._previewed: set[str] = set()
+        self._missing_languages: set[str] = set()
         self._pace = Pace()
         self._alarm_count = 0
         self._first_alarms: list[str] = []
@@ -69,6 +71,9 @@ class Progress:
         for record_id, parent, part in job.document.walk(job.entry.id):
             pages = part.content.pages
             self._amounts.update(pages=len(pages), unread=sum(page.method == "none" for page in pages))
+            for code in part.content.metadata.get("missing_ocr_languages", ()):
+                logger.warning("%s: %s", record_id, advice_on(code))
+                self._missing_languages.add(code)
             if parent and part.status in _TROUBLES:
                 logger.warning("%s: %s. %s", record_id, part.status, part.reason)
                 self._amounts["troubled_members"] += 1
@@ -116,6 +121,7 @@ class Progress:
                 f"{counted(figures['unread'], 'page')} needed OCR and got none. Once `harvester doctor` "
                 "finds OCR in order, `harvester crawl reprocess -a method=none` mends them."
             )
+        lines += map(advice_on, sorted(self._missing_languages))
         if self._counts["troubled"] or self._amounts["troubled_members"]:
             lines.append("Some files failed or are in quarantine: see `harvester review list`.")
         lines += [f"Alarm: {alarm}" for alarm in self._first_alarms if alarm != str(error)]

@@ -6,12 +6,13 @@ from flask import Blueprint, Response, abort, request, send_file
 
 from extractors.errors import ExtractionError
 from extractors.formats import paged_types
+from extractors.model import Hit
 from extractors.types import mimes
 from harvester.archive.records import retrieval
 from harvester.records import Record
-from harvester.web.console import console, end_snapshot
+from harvester.web.console import console, end_snapshot, snapshot
 from harvester.web.parameters import number
-from harvester.web.pictures import SIZES
+from harvester.web.pictures import MOST_PHRASES, SIZES
 from harvester.web.views.documents import find, versions_on_show
 
 blueprint = Blueprint("files", __name__)
@@ -46,9 +47,11 @@ def picture(record_id: str) -> Response:
     pages = record.page_count if kept is record and record.page_count else 1
     if mime not in paged_types() or size not in SIZES or not 1 <= page <= pages:
         abort(404, "There is no picture of such a page.")
+    hit = _hit(record, page) if kept is record else None
     end_snapshot()
-    response = Response(_draw(str(kept.sha256), mime, page, size), mimetype="image/png")
-    if request.args.get("sha256"):
+    response = Response(_draw(str(kept.sha256), mime, page, size, hit), mimetype="image/png")
+    # Marks move when a page is read again.
+    if request.args.get("sha256") and not hit:
         response.headers["Cache-Control"] = "private, max-age=604800, immutable"
     return response
 
@@ -64,9 +67,15 @@ def _capture(record: Record) -> Record | retrieval.Version:
     return versions[-1]
 
 
-def _draw(sha256: str, mime: str, page: int, size: str) -> bytes:
+def _hit(record: Record, page: int) -> Hit | None:
+    phrases = frozenset(request.args.getlist("mark")[:MOST_PHRASES])
+    stored = retrieval.page(snapshot(), record.id, page) if phrases else None
+    return Hit(phrases, stored.boxes) if stored else None
+
+
+def _draw(sha256: str, mime: str, page: int, size: str, hit: Hit | None) -> bytes:
     try:
-        return console().painter.draw(sha256, mime, page, size)
+        return console().painter.draw(sha256, mime, page, size, hit)
     except FileNotFoundError:
         abort(404, _MISSING)
     except (ExtractionError, OSError, RuntimeError, ValueError) as error:
