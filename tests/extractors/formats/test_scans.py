@@ -144,7 +144,8 @@ ALTO = """<?xml version="1.0"?><alto {}><Description><fileName>0001.tif</fileNam
 HOCR = """<?xml version="1.0" encoding="UTF-8"?><html xmlns="http://www.w3.org/1999/xhtml"><body>
 <div class='ocr_page' title='bbox 0 0 9 9; lpageno iv'><p class='ocr_par'><span class='ocr_line'><span
 class='ocrx_word'>The</span><span class='ocrx_word'><b>breakwater</b></span></span><span
-class='ocr_line'>is mend-</span><span class='ocr_line'>ed.</span></p><p><span class='ocr_caption'><span class='ocrx_word'>
+class='ocr_line'>is mend-</span><span class='ocr_line'>ed.</span></p>
+<p><span class='ocr_caption'><span class='ocrx_word'>
 <span>C</span> <span>a</span> <span>fé</span></span></span></p></div>
 <div class='ocr_page'></div></body></html>"""
 
