@@ -20,7 +20,6 @@ from harvester.records import Record
 
 if TYPE_CHECKING:
     from harvester.exports.page_folder import PageFolder
-    from harvester.file_sheet import FileSheet
 
 
 def extract(
@@ -29,8 +28,13 @@ def extract(
     options: ReadOptions,
     form: str | None,
     pages_dir: Path | None,
-    sheet: "FileSheet | None" = None,
+    sheet_file: Path | None,
 ) -> Exit:
+    sheet = None
+    if sheet_file:
+        from harvester.file_sheet import FileSheet
+
+        sheet = FileSheet(sheet_file)
     summary = _Summary(options)
     with ExitStack() as stack:
         pages = None

@@ -26,6 +26,15 @@ from harvester.config import Config
     type=click.Path(file_okay=False, path_type=Path),
     help="Write a text file for each page, and pages.csv. Files finished by an earlier run are skipped.",
 )
+@click.option(
+    "--metadata",
+    "sheet",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV file with a `file` column. Its `title`, `date` and other columns describe each file.",
+)
+@click.option(
+    "--folders-as-documents", is_flag=True, help="Make one document of the page images in each folder."
+)
 @reading_options
 def command(
     config: Config,
@@ -33,6 +42,8 @@ def command(
     files_from: BinaryIO | None,
     form: str | None,
     pages_dir: Path | None,
+    sheet: Path | None,
+    folders_as_documents: bool,
     **choices: bool,
 ) -> None:
     """Read files page by page, with no archive.
@@ -45,9 +56,9 @@ def command(
         raise click.UsageError("--pages-dir writes the text, which --metadata-only skips. Leave one out.")
     if form in (None, "text") and not pages_dir and not options.metadata_only:
         options = replace(options, text_only=True)
-    inputs = gather_inputs(paths, files_from, ignore=pages_dir)
+    inputs = gather_inputs(paths, files_from, ignore=pages_dir, folders_as_documents=folders_as_documents)
     with config.open_pool() as pool:
         # This loads while the first worker starts.
         from harvester.cli._extraction import extract
 
-        sys.exit(extract(inputs, pool, options, form or (None if pages_dir else "text"), pages_dir))
+        sys.exit(extract(inputs, pool, options, form or (None if pages_dir else "text"), pages_dir, sheet))
