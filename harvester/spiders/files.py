@@ -61,7 +61,7 @@ class FilesSpider(HarvestSpider):
             selects=False,
         ),
         "folders_as_documents": Argument(
-            values.flag, "1 makes one document of the page images in each folder.", default=False
+            values.flag, "1 makes one document of the page images in each folder.", default="0"
         ),
     }
 
