@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from extractors.text.styles import styles_within
 from extractors.usreports.model import Leaf
 
 _U_S = r"U\. ?S\."
@@ -83,7 +84,10 @@ def take_head(leaf: Leaf) -> Head:
             and (stands_alone or lines[following].startswith("      "))
         ):
             taken, label = following + 1, line
+    length = len(leaf.body)
     leaf.head, leaf.body = "\n".join(lines[:taken]), "\n".join(lines[taken:]).lstrip("\n")
+    leaf.head_styles = styles_within(leaf.body_styles, 0, len(leaf.head))
+    leaf.body_styles = styles_within(leaf.body_styles, length - len(leaf.body), length)
     if folio and leaf.foot:
         _return_foot_to_text(leaf)
     return Head(folio or leaf.foot.strip(), title, label)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from extractors.text.styles import Styled
+
 Kind = Literal["opinion", "in-chambers", "TABLE"]
 # A "case" is the file of one case, and an "excerpt" any other pages cut from a volume.
 EditionKind = Literal["bound", "case", "preliminary", "excerpt", "slip"]
@@ -54,6 +56,10 @@ class Run:
     y: float
     size: float
     turn: int
+    # Where its last character starts.
+    last_x: float
+    # Places in `text`.
+    styles: Sequence[Styled] = ()
 
 
 @dataclass(slots=True)
@@ -73,6 +79,14 @@ class Leaf:
     # The printed number. Front matter counts in roman numerals, so it has only a label.
     number: int | None = None
     label: str | None = None
+    # Places in `head`, `body` and `notes`. A scan has none.
+    head_styles: Sequence[Styled] = ()
+    body_styles: Sequence[Styled] = ()
+    note_styles: Sequence[Styled] = ()
+    # In tenths of a point, three for each line of head, body, notes and foot that is not blank: how far from
+    # the margin its first and last characters start, and the size of its type. 0 is the size of a line that
+    # is set sideways. A page that an older Harvester read has none.
+    measures: Sequence[int] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,18 +1,21 @@
 """Reads pages as they were set: lines in their places, footnotes apart, and no typesetter's line.
 
-PDFium is asked where each line starts and ends. It is asked about single characters only for footnote
-marks and for lines with wide gaps.
+PDFium is asked where each line starts and ends, and where its font changes. It is asked about single
+characters only for footnote marks and for lines with wide gaps.
 """
 
 import ctypes
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from math import hypot
+from math import hypot, inf
 
 from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
 from extractors.formats.pdf.mending.accents import place_accents
 from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.styles import Styles
+from extractors.text.styles import Styled
 from extractors.usreports.model import NOTE_MARK, RAISE, Leaf, Run
 from extractors.usreports.scans import first_note, one_layer
 
@@ -40,7 +43,10 @@ _SIGNS = {
 }
 # Recent prints give an opening quotation mark as a grave accent.
 _MISREAD = {chr(code): sign for code, sign in _SIGNS.items()} | {"`": "‘", "\xad": "-"}
-_TO_MEND = re.compile(f"[{''.join(_MISREAD)}\x00-\x08\x0b-\x1f\ud800-\udfff\uffff]")
+_TO_MEND = re.compile(f"[{''.join(_MISREAD)}]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f]")
+# Each of these is one character of a line's text. A pair of surrogates counts once.
+_SHOWN = re.compile("[^\\s\x00-\x1f\udc00-\udfff\uffff]")
 # In ems: the mean width of a character, and the distance between baselines that shows as a blank line.
 _CHARACTER_WIDTH = 0.43
 _BLANK_LINE = 1.62
@@ -79,6 +85,8 @@ class _Forme:
         runs = self._without_typesetters_line(runs)
         if not runs:
             return Leaf(number)
+        if not self._is_scan:
+            self._read_styles(runs)
         rows = self._rows([run for run in runs if not run.turn])
         sideways = self._rows([run for run in runs if run.turn])
         foot = [rows.pop()] if rows and _FOLIO.fullmatch(rows[-1].text) else []
@@ -86,10 +94,12 @@ class _Forme:
         cut = self._first_note(rows, margin)
         body, notes = rows[:cut], [row for row in rows[cut:] if not _TYPED_RULE.fullmatch(row.text)]
         self._raise_marks(body, notes)
-        blocks = [_lay_out(body, margin), _lay_out(sideways, _margin(sideways))]
-        text = "\n\n".join(filter(None, blocks))
-        below = _lay_out(notes, margin), _lay_out(foot, margin)
-        return Leaf(number, "", text, *below, scanned=self._is_scan, set_for=job and int(job[1]))
+        leaf = Leaf(number, scanned=self._is_scan, set_for=job and int(job[1]))
+        leaf.body, leaf.body_styles = _lay_out((body, margin), (sideways, _margin(sideways)))
+        leaf.notes, leaf.note_styles = _lay_out((notes, margin))
+        leaf.foot = _lay_out((foot, margin))[0]
+        leaf.measures = _measures([*body, *sideways, *notes, *foot], margin)
+        return leaf
 
     def _runs(self) -> Iterator[Run]:
         for match in _RUN.finditer(self._page.chars.replace(_WATERMARK, "\n" * len(_WATERMARK))):
@@ -97,12 +107,12 @@ class _Forme:
 
     def _runs_of(self, start: int, chars: str) -> Iterator[Run]:
         stop = start + len(chars)
-        text = chars if chars.isprintable() else self._page.text(start, stop)
-        if not text:
+        text = chars if chars.isprintable() else self._text(start, stop)
+        if not text.strip():
             return
         size, turn = self._type_at(start)
-        run = Run(start, stop, text, *self._origin(start, turn), size, turn)
         last_x, last_y = self._origin(stop - 1, turn)
+        run = Run(start, stop, text, *self._origin(start, turn), size, turn, last_x)
         if run.y - last_y > _LEAST_LEADING and (following := self._next_line(run)):
             yield from self._runs_of(start, chars[: following - start].rstrip())
             yield from self._runs_of(following, chars[following - start :])
@@ -115,6 +125,24 @@ class _Forme:
         if "/" in text or "⁄" in text:
             self._part_fractions(run)
         yield run
+
+    def _text(self, start: int, stop: int) -> str:
+        return _CONTROL.sub("", self._page.text(start, stop))
+
+    def _read_styles(self, runs: list[Run]) -> None:
+        styles, chars = Styles(self._page), self._page.chars
+        for run in runs:
+            if not (found := styles.of_line(run.start, run.stop)):
+                continue
+            start, text = run.start, run.text
+            if len(text) == run.stop - start and text.count(" ") == chars.count(" ", start, run.stop):
+                run.styles = [(first - start, end - start, style) for first, end, style in found]
+                continue
+            # Spaces were added or accents merged, so places are found by counting the characters that show.
+            indexes = [each.start() for each in _SHOWN.finditer(chars, start, run.stop)]
+            places = [each.start() for each in _SHOWN.finditer(text)]
+            counted = ((bisect_left(indexes, first), bisect_left(indexes, end), s) for first, end, s in found)
+            run.styles = [(places[a], places[b - 1] + 1, s) for a, b, s in counted if a < b <= len(places)]
 
     def _part_fractions(self, run: Run) -> None:
         """Only the size of its figures tells 3 1/2 from 31/2."""
@@ -148,7 +176,7 @@ class _Forme:
             x = self._origin(word.start(), run.turn)[0]
             if text:
                 text = _padded(text, x - run.x, run.size) if x - last_x > 2 * run.size else text + " "
-            text += self._page.text(*word.span())
+            text += self._text(*word.span())
             last_x = self._origin(word.end() - 1, run.turn)[0]
         run.text = text
 
@@ -182,16 +210,20 @@ class _Forme:
         runs.sort(key=lambda run: run.x)
         main = max(runs, key=lambda run: run.size)
         text, end = "", runs[0].x
+        styles: list[Styled] = []
         for run in runs:
             if text and run.x - end > 0.12 * main.size:
                 text = (
                     _padded(text, run.x - runs[0].x, main.size) if run.x - end > 2 * main.size else text + " "
                 )
             is_mark = run.size < 0.75 * main.size and run.y > main.y + 1 and run.text.isdigit()
+            styles += [(len(text) + start, len(text) + stop, style) for start, stop, style in run.styles]
             text += run.text.translate(RAISE) if is_mark else run.text
             last = run.stop - 1
             end = self._origin(last, run.turn)[0] + 0.5 * run.size if run.turn else self._page.box(last).right
-        return Run(main.start, main.stop, text, runs[0].x, main.y, main.size, main.turn)
+        return Run(
+            main.start, main.stop, text, runs[0].x, main.y, main.size, main.turn, runs[-1].last_x, styles
+        )
 
     def _first_note(self, rows: list[Run], margin: float) -> int:
         """Size cannot tell footnotes from a syllabus, but a short rule at the margin stands above them."""
@@ -252,13 +284,30 @@ def _padded(text: str, distance: float, size: float) -> str:
     return (text + "  ").ljust(_columns(distance, size))
 
 
-def _lay_out(rows: list[Run], margin: float) -> str:
-    lines = []
-    above = rows[0].y if rows else 0
+def _lay_out(*blocks: tuple[list[Run], float]) -> tuple[str, list[Styled]]:
+    """Each block is rows, and their margin. A style that goes on after a space or a line's end is one."""
+    text = ""
+    styles: list[Styled] = []
+    for rows, margin in blocks:
+        above = inf
+        for row in rows:
+            if text:
+                text += "\n\n" if above - row.y > _BLANK_LINE * row.size else "\n"
+            if row.x > margin + 1:
+                text += " " * _columns(row.x - margin, max(row.size, 9))
+            at, above = len(text), row.y
+            text += row.text
+            for start, stop, style in row.styles:
+                if styles and styles[-1][2] == style and not text[styles[-1][1] : at + start].strip():
+                    styles[-1] = (styles[-1][0], at + stop, style)
+                else:
+                    styles.append((at + start, at + stop, style))
+    return _TO_MEND.sub(lambda char: _MISREAD[char[0]], text), styles
+
+
+def _measures(rows: list[Run], margin: float) -> list[int]:
+    measures: list[int] = []
     for row in rows:
-        if above - row.y > _BLANK_LINE * row.size:
-            lines.append("")
-        indent = _columns(row.x - margin, max(row.size, 9)) if row.x > margin + 1 else 0
-        lines.append(" " * indent + row.text)
-        above = row.y
-    return _TO_MEND.sub(lambda char: _MISREAD.get(char[0], ""), "\n".join(lines))
+        size = 0 if row.turn else int(10 * row.size + 0.5)
+        measures += int(10 * (row.x - margin)), int(10 * (row.last_x - margin)), size
+    return measures

@@ -23,7 +23,8 @@ _OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_d
 class Cases(Derivation):
     name = "cases"
     sources = ("scotus", "usreports")
-    gives = "the cases"
+    version = 1
+    gives = "the italics, paragraphs and official names in the cases"
     review_heading = "Cases to proofread"
     decision_kinds = (splits.DECISION_KIND,)
 

@@ -35,11 +35,12 @@ def test_both_volumes(data, tmp_path):
             assert anchor in anchors[(file.parent / name).resolve() if name else file], (file, name, anchor)
     everything = "".join(documents.values())
     assert "had begun 3 1/2 years earlier" in everything
-    assert all(name in everything for name in ("René P. Milam", "v. Peña, 515", "Rodríguez, supra"))
+    for words in ("René P. Milam", "v. <i>Peña,</i> 515", "Rodríguez, supra", '"sc">Justice Scalia</span> d'):
+        assert words in everything
     assert everything.count('class="mark"') >= 0.99 * everything.count('class="note"') > 480
     assert not re.search(r'(?<!">)<sup>', everything), "a footnote's mark is not linked"
     assert re.search(
-        r"Ibid.\n +<a[^>]*><sup>2</sup></a> App. to", documents[tmp_path / "US/502/502.US.151_1.html"]
+        r"Ibid.</i>\n +<a[^>]*><sup>2</sup></a> App. to", documents[tmp_path / "US/502/502.US.151_1.html"]
     )
     assert any('href="../502/502.US.' in text for text in documents.values())
 
