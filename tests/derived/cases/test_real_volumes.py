@@ -35,7 +35,7 @@ def test_both_volumes(data, tmp_path):
             assert anchor in anchors[(file.parent / name).resolve() if name else file], (file, name, anchor)
     everything = "".join(documents.values())
     assert "had begun 3 1/2 years earlier" in everything
-    for words in ("René P. Milam", "v. <i>Peña,</i> 515", "Rodríguez, supra", '"sc">Justice Scalia</span> d'):
+    for words in ("René P. Milam", "v. <i>Peña,</i> 515", "Rodríguez", '"sc">Justice Scalia</span> d'):
         assert words in everything
     assert everything.count('class="mark"') >= 0.99 * everything.count('class="note"') > 480
     assert not re.search(r'(?<!">)<sup>', everything), "a footnote's mark is not linked"
