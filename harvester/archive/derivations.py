@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from extractors.options import Limits
 from extractors.workers.pool import Pool
@@ -16,6 +16,9 @@ from harvester.archive.db.subjects import subject_modules
 from harvester.archive.records.filters import Filters
 from harvester.items import Job
 from harvester.plural import counted
+
+_FORGET_VERSION = delete(derivations).filter_by(document_pk=bindparam("document_pk"), name=bindparam("name"))
+_NOTE_VERSION = insert(derivations)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +106,8 @@ def write(db: Db, document_pk: int, source: str, derived: Mapping[str, Any]) -> 
             each.write(db, document_pk, derived[each.name])
         if each.version and each.applies_to(source):
             key = {"document_pk": document_pk, "name": each.name}
-            db.execute(delete(derivations).filter_by(**key))
-            db.execute(insert(derivations), key | {"version": each.version})
+            db.execute(_FORGET_VERSION, key)
+            db.execute(_NOTE_VERSION, key | {"version": each.version})
 
 
 def withdraw(db: Db, document_pk: int) -> None:

@@ -56,6 +56,7 @@ class SqliteCatalog(Catalog):
 
     @contextmanager
     def hold_run_lock(self, run_pk: int) -> Iterator[None]:
+        self._locks.mkdir(exist_ok=True)
         file = self._locks / f"run-{run_pk}"
         with file.open("ab") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
