@@ -114,6 +114,8 @@ class Entry:
     # The stored version that the action `reread` reads.
     reread_pk: int | None
     rulings: Rulings
+    # Whether a web page is to be read as an article. None leaves that to its source.
+    as_article: bool | None = None
 
     @property
     def key(self) -> str:

@@ -42,6 +42,7 @@ class Extract(Stage):
             self._options,
             charset=charset_of(capture.content_type),
             base_url=capture.url,
+            article=bool(entry.as_article),
             released=entry.rulings.released,
         )
         options = self.run.sources.get(entry.source).read_options(job, options)

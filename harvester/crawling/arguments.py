@@ -32,6 +32,12 @@ COMMON = {
     "dry_run": Argument(values.flag, "Fetch no document, and store nothing.", "0", selects=False),
 }
 WATCH = Argument(values.flag, "Go on until stopped.", "0", selects=False)
+TEXT = Argument(
+    values.choice("page", "article"),
+    "Read the whole `page`, or only its `article`. Without it, held pages stay as they are, "
+    "and new ones are read whole.",
+    selects=False,
+)
 
 
 def parse_arguments(declared: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 from extractors.model import Page
 from harvester import values
 from harvester.archive.db.catalog import Db
-from harvester.archive.ledger import entries
+from harvester.archive.ledger import articles, entries
 from harvester.archive.records.filters import HELP, PARSERS, Filters
-from harvester.crawling.arguments import Argument
+from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
 
@@ -28,6 +28,7 @@ class ReprocessSpider(HarvestSpider):
     arguments: ClassVar = {name: Argument(parse, HELP[name]) for name, parse in PARSERS.items()} | {
         "method": Argument(_methods, "Read again only the pages that were read by these methods."),
         "max_quality": Argument(values.fraction, "Read again only the pages that score this or less."),
+        "text": TEXT,
     }
 
     def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
@@ -36,6 +37,8 @@ class ReprocessSpider(HarvestSpider):
         # People's decisions come first: they may name another version than the current one.
         entries.adopt(db, run_pk, entries.Backlog(offline=True))
         entries.enlist_stored(db, run_pk, filters, options["method"] or [], options["max_quality"])
+        if self.as_article is not None:
+            articles.choose_on_list(db, run_pk, filters, self.as_article)
         if options["list_only"]:
             entries.queue_rereads(db, run_pk)
 

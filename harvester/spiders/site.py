@@ -8,7 +8,7 @@ from scrapy.spiderloader import get_spider_loader
 from extractors.listings.model import Selectors
 from harvester import values
 from harvester.config import Config
-from harvester.crawling.arguments import Argument
+from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.configuration import FILE_PRIORITY
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
@@ -31,6 +31,7 @@ class SiteSpider(HarvestSpider):
         "follow": Argument(patterns, "Follow only addresses that match one of these patterns."),
         "documents": Argument(patterns, "Take as documents just the addresses that match one of these."),
         "pages": Argument(values.flag, "Keep the web pages too.", "0"),
+        "text": TEXT,
         "render": Argument(
             rendering,
             "Run scripts: `1`, `0`, or `auto` where a page gives no documents.",

@@ -14,7 +14,7 @@ from extractors.types.claims import expected_type
 from harvester import values
 from harvester.archive.db.catalog import batches
 from harvester.config import Config
-from harvester.crawling.arguments import Argument
+from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
 from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.handover import handed_over
@@ -54,6 +54,7 @@ class UrlsSpider(HarvestSpider):
         "expect": Argument(_file_type, "The type that all must have, such as `pdf`.", selects=False),
         "min_size": Argument(values.size, "Skip smaller files, such as `128kB`.", selects=False),
         "max_size": Argument(values.size, "Skip larger files, such as `50MB`.", selects=False),
+        "text": TEXT,
     }
 
     def prepare(self, config: Config) -> None:

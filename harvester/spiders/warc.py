@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from extractors.types.detection import detect_type
 from extractors.types.registry import format_of
 from harvester import values
-from harvester.crawling.arguments import Argument
+from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.spider import HarvestSpider
 from harvester.inputs import find_inputs
 from harvester.items import ListedDocument
@@ -28,7 +28,10 @@ class WarcSpider(HarvestSpider):
 
     name = "warc"
     source = WarcSource()
-    arguments: ClassVar = {"path": Argument(values.existing_path, "A file or folder.", required=True)}
+    arguments: ClassVar = {
+        "path": Argument(values.existing_path, "A file or folder.", required=True),
+        "text": TEXT,
+    }
 
     async def start(self) -> AsyncIterator[Any]:
         loop = asyncio.get_running_loop()

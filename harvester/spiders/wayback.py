@@ -16,7 +16,7 @@ from harvester import values
 from harvester.archive.ledger import memos
 from harvester.archive.records import retrieval
 from harvester.config import Config
-from harvester.crawling.arguments import Argument
+from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.frontier.intake import Checkpoint
 from harvester.crawling.frontier.tidying import tidy_key
 from harvester.crawling.http.failures import ConnectionFailed, NoConnection, reason_for
@@ -63,6 +63,7 @@ class WaybackSpider(HarvestSpider):
             "Each page's `latest` capture, or `all` in which it changed, as versions.",
             "latest",
         ),
+        "text": TEXT,
         "base_url": Argument(values.web_address, "The archive's address.", captures.BASE_URL),
     }
 

@@ -85,6 +85,8 @@ documents = Table(
     Column("links", JSON, nullable=False, default=[]),
     # What the file, the listing and the source each say; `title`, `date` and `metadata` are their merger.
     Column("layers", JSON, nullable=False),
+    # Whether a web page is to be read as an article. Null leaves that to its source.
+    Column("as_article", Boolean),
     _partial("ix_documents_members", "root_pk", where="root_pk IS NOT NULL"),
     _partial("ix_documents_troubled", "status", "root_pk", where="reason IS NOT NULL"),
     _partial("ix_documents_text", "text_sha256", where="text_sha256 IS NOT NULL"),

@@ -112,7 +112,7 @@ def _lanes_statement() -> Select[str]:
 _LANES = _lanes_statement()
 _FREE = (
     select(ledger, *tasks.c["lane", "action"], *documents.c["id", "source", "layers", "version_pk"])
-    .add_columns(versions.c.url.label("held_url"), versions.c.fingerprint)
+    .add_columns(documents.c.as_article, versions.c.url.label("held_url"), versions.c.fingerprint)
     .select_from(tasks.join(ledger).join(documents).outerjoin(versions, versions.c.pk == ledger.c.held_pk))
     .where(*_OPEN, tasks.c.lane == bindparam("in_lane"), ledger.c.claimed_by.is_(None))
     .order_by(tasks.c.entry_pk)
@@ -174,6 +174,7 @@ def _entry(row: AnyRow, rulings: Rulings) -> Entry:
         validated_url=row.validated_url or row.held_url,
         reread_pk=(row.reread_pk or row.version_pk) if row.action == "reread" else None,
         rulings=rulings,
+        as_article=row.as_article,
     )
 
 

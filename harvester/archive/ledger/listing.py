@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, ledger, tasks
-from harvester.archive.ledger import transitions
+from harvester.archive.ledger import articles, transitions
 from harvester.archive.ledger.needs import Needs
 from harvester.archive.records import contents, facets
 from harvester.items import Action, ListedDocument
@@ -31,6 +31,7 @@ class Lister:
     tags: list[str]
     refresh: bool
     list_only: bool
+    as_article: bool | None = None
 
 
 def record_id(listed: ListedDocument) -> str:
@@ -60,6 +61,8 @@ def enter(db: Db, lister: Lister, listing: Sequence[ListedDocument], *, public_o
         new_tasks += [_task(lister, pk, host, "fetch") for pk, host in added]
     if new_tasks:
         db.execute(insert(tasks), new_tasks)
+    if lister.as_article is not None:
+        articles.choose(db, lister.run_pk, documents.c.pk.in_(document_pks.values()), lister.as_article)
 
 
 def due_entry(db: Db, listed: ListedDocument, run_pk: int) -> int | None:

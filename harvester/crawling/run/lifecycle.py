@@ -89,6 +89,7 @@ class Run:
             tags=options["tag"] or [],
             refresh=options["refresh"],
             list_only=options["list_only"],
+            as_article=self.spider.as_article,
         )
         preview = self._preview if self.is_dry else None
         self.intake = Intake(

@@ -8,9 +8,9 @@ from twisted.python.failure import Failure
 
 from extractors.model import Page
 from harvester.archive.db.catalog import Db
-from harvester.archive.ledger import entries
+from harvester.archive.ledger import articles, entries
 from harvester.config import Config
-from harvester.crawling.arguments import COMMON, Argument, scope_of
+from harvester.crawling.arguments import COMMON, TEXT, Argument, scope_of
 from harvester.crawling.http.failures import reason_for
 from harvester.crawling.registry import Sources
 from harvester.crawling.services.control import Control
@@ -50,6 +50,13 @@ class BaseSpider(Spider):
     def scope(self) -> str:
         return scope_of(self.name, self.all_arguments(), self.options)
 
+    @property
+    def as_article(self) -> bool | None:
+        """What the argument `text` asks for. An operator's spider may have another of that name."""
+        if self.arguments.get("text") is not TEXT or self.options["text"] is None:
+            return None
+        return bool(self.options["text"] == "article")
+
     def prepare(self, config: Config) -> None:
         """Check the options as a whole, or read a file that they name. Raise UsageError to refuse the run."""
 
@@ -58,6 +65,8 @@ class BaseSpider(Spider):
         entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
         if self.refreshes_unlisted and self.options["refresh"] and not self.options["list_only"]:
             entries.enlist_held(db, run_pk, self.scope())
+        if self.as_article is not None:
+            articles.choose_in_scope(db, run_pk, self.scope(), self.as_article)
 
     def reads_again(self, page: Page) -> bool:
         """Whether to read this stored page anew, when its document passes through the stages again."""

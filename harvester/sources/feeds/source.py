@@ -22,7 +22,7 @@ class FeedsSource(Source):
         return await super().fetch(job, fetcher)
 
     def read_options(self, job: Job, usual: ReadOptions) -> ReadOptions:
-        return replace(usual, article=_is_linked_page(job))
+        return replace(usual, article=_is_linked_page(job) and job.entry.as_article is not False)
 
     async def describe(self, job: Job, services: Services) -> None:
         assert job.document is not None
