@@ -11,6 +11,7 @@ from extractors.model import Page, Status, TypeClaims
 from harvester.archive.db.catalog import AnyRow, Db, batches
 from harvester.archive.db.schema import capture_order, documents, ledger, pages, versions
 from harvester.archive.records.contents import measure_text
+from harvester.archive.records.facets import overlay
 from harvester.archive.records.filters import Filters
 from harvester.records import Record
 
@@ -74,6 +75,35 @@ def metadata(db: Db, filters: Filters) -> Iterator[dict[str, Any]]:
     """That of each chosen record, in flat memory."""
     chosen = select(documents.c.metadata).where(filters.on_documents())
     yield from db.scalars(chosen.execution_options(yield_per=_BATCH))
+
+
+def metadata_of_texts(db: Db, filters: Filters) -> Iterator[dict[str, Any]]:
+    """That of each chosen record with pages. A member also has what `listed_metadata` gives."""
+    root = documents.alias()
+    chosen = select(documents.c.metadata, root.c.layers).outerjoin(root, root.c.pk == documents.c.root_pk)
+    chosen = chosen.where(filters.on_documents(), documents.c.page_count > 0)
+    for own, layers in db.execute(chosen.execution_options(yield_per=_BATCH)):
+        yield (_said_of(layers) | own) if layers else own
+
+
+def listed_metadata(db: Db, record_id: str) -> dict[str, Any]:
+    """What the listing and the source say of the top-level document that is, or holds, this record."""
+    root = documents.alias()
+    is_its_root = root.c.pk == func.coalesce(documents.c.root_pk, documents.c.pk)
+    found = select(root.c.layers).select_from(documents).join(root, is_its_root)
+    return _said_of(db.execute(found.where(documents.c.id == record_id)).scalar_one())
+
+
+def _said_of(layers: dict[str, Any]) -> dict[str, Any]:
+    said: dict[str, Any] = overlay(layers["listed"], layers.get("described", {}))["metadata"]
+    return said
+
+
+def text(db: Db, filters: Filters, record_id: str) -> str:
+    """Of the record's pages that pass the filters."""
+    its_pk = select(documents.c.pk).where(documents.c.id == record_id).scalar_subquery()
+    found = select(pages.c.text).where(pages.c.document_pk == its_pk, filters.on_pages())
+    return "\n\n".join(db.scalars(found.order_by(pages.c.number)))
 
 
 def families(db: Db, filters: Filters) -> Iterator[list[Record]]:

@@ -18,7 +18,9 @@ def _resemblance(value: str) -> float:
     return least
 
 
-unique_option = click.option("--unique", is_flag=True, help="Leave out a record whose text an earlier one has.")
+unique_option = click.option(
+    "--unique", is_flag=True, help="Leave out a record whose text an earlier one has."
+)
 similar_option = click.option(
     "--similar",
     type=Parsed("share", _resemblance),

@@ -10,16 +10,18 @@ from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, primary_option
 from harvester.cli._options import out_option
+from harvester.cli.export._duplicates import Duplicates, similar_option
 from harvester.exports.page_folder import PageFolder
 from harvester.records import Record
 
 
 @click.command()
 @out_option()
+@similar_option
 @filter_options
 @primary_option
 @archive_option
-def command(archive: Archive, filters: Filters, out: Path) -> None:
+def command(archive: Archive, filters: Filters, out: Path, similar: float | None) -> None:
     """Write a text file for each page, and pages.csv.
 
     Documents that an earlier export wrote to the folder are written again only if they have changed.
@@ -27,7 +29,7 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     documents = pages = 0
     with PageFolder(out) as folder, archive.catalog.read() as db:
         records = (record for family in retrieval.families(db, filters) for record in family)
-        for record in filter(lambda each: each.pages, records):
+        for record in filter(lambda each: each.pages, Duplicates(db, filters, similar).drop(records)):
             if not folder.holds(record.id, stamp := _stamp(record)):
                 folder.write(record.id, stamp, [record])
             documents, pages = documents + 1, pages + len(record.pages)

@@ -65,7 +65,7 @@ class BaseSpider(Spider):
         entries.adopt(db, run_pk, entries.Backlog(scope=self.scope()), rested=rested)
         if self.refreshes_unlisted and self.options["refresh"] and not self.options["list_only"]:
             entries.enlist_held(db, run_pk, self.scope())
-        if self.as_article is not None:
+        if self.refreshes_unlisted and self.as_article is not None:
             articles.choose_in_scope(db, run_pk, self.scope(), self.as_article)
 
     def reads_again(self, page: Page) -> bool:

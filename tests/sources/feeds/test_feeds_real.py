@@ -55,3 +55,8 @@ def test_real_pages_behind_a_feed_give_their_articles(harvest, site, data):
     assert all(record.title for record in records.values())
     assert sum(bool(record.date) for record in records.values()) >= 80
     assert sum("author" in record.metadata for record in records.values()) >= 70
+
+    (harvest.folder / "list.txt").write_text("\n".join(f"{site.url}/{name}" for name in truths))
+    harvest.crawl("urls", urls="list.txt", text="article")
+    listed = harvest.records(source="urls").values()
+    assert {each.url: each.text for each in listed} == {each.url: each.text for each in records.values()}
