@@ -1,8 +1,12 @@
-"""The rows of `harvester extract`. The peers come from Debian's poppler-utils, antiword and tesseract-ocr."""
+"""The rows of `harvester extract` and `ocr`.
+
+They need Debian's poppler-utils, antiword, tesseract-ocr and ghostscript.
+"""
 
 import json
 import os
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import cycle, islice
@@ -12,6 +16,7 @@ from shlex import quote
 import pypdfium2
 
 from benchmarks.speed.measuring import HARVESTER, PYTHON
+from benchmarks.speed.peers import python_with
 from benchmarks.speed.race import Agreement, Race, Row, same_words, words_of
 from extractors.ocr.wordlists import word_list
 
@@ -34,6 +39,12 @@ with pdfplumber.open(sys.argv[1]) as pdf:
     for page in pdf.pages:
         print(page.extract_text(x_tolerance_ratio=0.15))
         page.close()
+"""
+_PYMUPDF_LOOP = """
+import sys, pymupdf
+with pymupdf.open(sys.argv[1]) as pdf:
+    for page in pdf:
+        print(page.get_text())
 """
 
 
@@ -59,6 +70,19 @@ def volume_pdfplumber(data: Path, scratch: Path) -> Iterator[Race]:
         peer_name="a pdfplumber loop",
         peer=f"{PYTHON} -c {quote(_PDFPLUMBER_LOOP)} {file}",
         target=50,
+        compare=_same_print(0.96),
+    )
+
+
+@contextmanager
+def volume_pymupdf(data: Path, scratch: Path) -> Iterator[Race]:
+    file = quote(str(data / _VOLUME))
+    yield Race(
+        work="`extract`, a bound volume",
+        ours=f"{HARVESTER} extract {file}",
+        peer_name="a PyMuPDF loop",
+        peer=f"{python_with('pymupdf==2.2')} -c {quote(_PYMUPDF_LOOP)} {file}",
+        target=2,
         compare=_same_print(0.96),
     )
 
@@ -92,7 +116,23 @@ def ocr(data: Path, scratch: Path) -> Iterator[Race]:
         peer_name="`pdftoppm`, then `tesseract`, on all cores",
         peer=f"seq -w 40 | OMP_THREAD_LIMIT=1 xargs -n 1 -P {cores} {one_page}; cat *.txt",
         target=1.3,
-        compare=_as_accurate,
+        compare=lambda ours, peer: _as_accurate(_printed(ours), _printed(peer)),
+    )
+
+
+@contextmanager
+def searchable(data: Path, scratch: Path) -> Iterator[Race]:
+    _copy_scans(data, scratch / "scans.pdf")
+    file, cores = quote(str(scratch / "scans.pdf")), len(os.sched_getaffinity(0))
+    # It is spared PDF/A and the optimising of pictures, which Harvester does not do either.
+    flags = f"--jobs {cores} --output-type pdf --optimize 0"
+    yield Race(
+        work="`ocr`, 40 scanned pages",
+        ours=f"{HARVESTER} ocr {file} --out out.pdf",
+        peer_name="OCRmyPDF, on all cores",
+        peer=f"{python_with('ocrmypdf==17.13.0')} -m ocrmypdf {flags} {file} out.pdf",
+        target=2,
+        compare=lambda ours, peer: _as_accurate(_text_layer(ours), _text_layer(peer)),
     )
 
 
@@ -115,8 +155,10 @@ def short_pdf(data: Path, scratch: Path) -> Iterator[Race]:
 ROWS: dict[str, Row] = {
     "volume": volume,
     "volume-pdfplumber": volume_pdfplumber,
+    "volume-pymupdf": volume_pymupdf,
     "word": word_files,
     "ocr": ocr,
+    "searchable": searchable,
     "short-pdf": short_pdf,
 }
 
@@ -135,18 +177,14 @@ def _copy_scans(data: Path, target: Path) -> None:
         scans.save(target)
 
 
-def _as_accurate(ours: Path, peer: Path) -> Agreement:
+def _as_accurate(ours: str, peer: str) -> Agreement:
     """The scans have no true text, so count the English words that each side found."""
     frequency = word_list("en").frequency
     found, theirs = (
-        sum(
-            count
-            for word, count in words_of(_printed(side)).items()
-            if len(word) > 3 and frequency(word) >= 2
-        )
+        sum(count for word, count in words_of(side).items() if len(word) > 3 and frequency(word) >= 2)
         for side in (ours, peer)
     )
-    shared = same_words(_printed(ours), _printed(peer), 0.9)
+    shared = same_words(ours, peer, 0.9)
     basis = f"{shared.basis}; {found:,} English words to its {theirs:,}"
     return Agreement(shared.holds and found >= 0.995 * theirs, basis)
 
@@ -157,6 +195,10 @@ def _same_print(least: float) -> Callable[[Path, Path], Agreement]:
 
 def _printed(folder: Path) -> str:
     return (folder / "stdout").read_text("utf-8", "replace")
+
+
+def _text_layer(folder: Path) -> str:
+    return subprocess.check_output(["pdftotext", folder / "out.pdf", "-"], encoding="utf-8")
 
 
 def _text_of_records(folder: Path) -> str:
