@@ -13,7 +13,7 @@ from scrapy.http import Headers
 from extractors.text.dates import parse_date
 from harvester import values
 from harvester.archive import Archive
-from harvester.archive.search.query import parse_query, searchable_form
+from harvester.archive.search.words import broken_words, words_of
 from harvester.config import load_config
 from harvester.crawling.arguments import COMMON, parse_arguments
 from harvester.crawling.frontier.tidying import tidy_key
@@ -72,15 +72,21 @@ def archive(tmp_path_factory):
         yield empty
 
 
-@given(jumbles(*"\"“'*^:()-+ \0\u0301東", "AND", "NOT", "NEAR(", "body", "U.S."))
-def test_no_search_is_an_error_or_has_syntax(archive, typed):
-    assert archive.search(typed) == []
-    assert not re.search(r"[\s\"*^:()+-]", "".join(word for phrase in parse_query(typed) for word in phrase))
+@given(jumbles(*"\"“'*^:()-+ \0\u0301東", "AND", "NOT", " OR ", " /3 ", "~", "NEAR(", "body", "U.S."))
+@pytest.mark.filterwarnings("ignore:.*searched as plain text")
+def test_no_search_is_an_error_unless_too_broad(archive, typed):
+    try:
+        found = archive.search(typed)
+    except UsageError as error:
+        found = [] if "too broad" in str(error) else error
+    assert found == []
 
 
 @given(st.from_regex("[a-zé]{1,9}", fullmatch=True), st.from_regex("[a-zé]{1,9}", fullmatch=True))
 def test_a_word_broken_over_two_lines_is_found_whole_and_in_halves(head, tail):
-    assert searchable_form(f"the {head}-\n{tail} end") == (f"the {head}{tail} end", [f"{head} {tail}"])
+    text = f"the {head}-\n{tail} end"
+    assert words_of(text) == words_of(f"the {head}{tail} end")
+    assert [[word for word, _, _ in pieces] for pieces in broken_words(text)] == [words_of(f"{head} {tail}")]
 
 
 @given(jumbles(*" -/(),5٣", "502", " U.S. ", "No. ", "1991", "Sept. ", "ſep ", "Aprıl ", "Orig", " v. "))

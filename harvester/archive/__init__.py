@@ -1,24 +1,29 @@
 """Originals, catalog, search and audit. It knows no one source or derived structure."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from os import PathLike
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from harvester.archive import derivations
 from harvester.archive.db import locations, presence, sqlite
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.migrations import bring_up_to_date, format_version
-from harvester.archive.records import hits, retrieval
+from harvester.archive.records import headings, retrieval
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.hits import Hit
+from harvester.archive.results.hit import Hit
+from harvester.archive.search.indexes import index_of
 from harvester.config import Config, load_config
 from harvester.errors import HarvesterError
 from harvester.records import Record
 
+if TYPE_CHECKING:
+    from harvester.archive.results.search import Search
+
 
 class Archive:
-    """A collection of documents. `documents`, `search` and `close` are public; the attributes are not."""
+    """A collection of documents. Only `documents`, `search`, `count` and `close` are public."""
 
     def __init__(
         self, folder: str | PathLike[str] | None = None, *, config: Config | None = None, create: bool = False
@@ -48,14 +53,26 @@ class Archive:
             self.close()
             raise
 
-    def documents(self, *, pages: bool = True, **filters: Any) -> Iterator[Record]:
-        """The current version of each record that passes the filters, in the order of their ids."""
-        return self.select(Filters.of(**filters), pages=pages)
+    def documents(self, *, pages: bool = True, search: str | None = None, **filters: Any) -> Iterator[Record]:
+        """The current version of each record that passes the filters, in the order of their ids.
+
+        With `search`, only those on a page of which that query is found.
+        """
+        chosen = Filters.of(**filters)
+        if search is not None:
+            with self.catalog.read() as db:
+                chosen = _search(db, search, chosen).as_filters()
+        return self.select(chosen, pages=pages)
 
     def search(self, query: str, *, limit: int = 20, **filters: Any) -> list[Hit]:
-        """The pages that hold all the words and "quoted phrases", best first."""
+        """The pages that the query finds, best first."""
         with self.catalog.read() as db:
-            return hits.search(db, query, Filters.of(**filters), limit=limit)
+            return _search(db, query, Filters.of(**filters)).best(limit)
+
+    def count(self, query: str, **filters: Any) -> int:
+        """How many pages the query finds."""
+        with self.catalog.read() as db:
+            return _search(db, query, Filters.of(**filters)).count
 
     def select(self, filters: Filters, *, pages: bool = False) -> Iterator[Record]:
         with self.catalog.read() as db:
@@ -71,7 +88,18 @@ class Archive:
         self.close()
 
 
+def _search(db: Db, query: str, filters: Filters) -> "Search":
+    from harvester.archive.results.search import Search
+
+    found = Search(db, query, filters)
+    for warning in found.query.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return found
+
+
 def _reindex(db: Db) -> None:
+    headings.write_all(db)
+    index_of(db).rebuild(db)
     for each in derivations.registry():
         each.reindex(db)
 

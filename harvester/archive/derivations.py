@@ -90,10 +90,6 @@ class Derivation:
     def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
         return []
 
-    def part_at(self, db: Db, record_id: str, page: int) -> str | None:
-        """The name of what a page belongs to, for a hit on it."""
-        return None
-
 
 @cache
 def registry() -> tuple[Derivation, ...]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +14,9 @@ from harvester.cli._options import Command
 from harvester.config import load_config
 from harvester.errors import UsageError
 from harvester.records import Record
+
+if TYPE_CHECKING:
+    from harvester.archive.results.search import Search
 
 _SINGLE = {"since": "DATE", "until": "DATE", "added_since": "WHEN", "min_pages": "N", "min_quality": "SCORE"}
 _SINGLE |= {name: name.upper() for name in SUBJECT_FILTERS}
@@ -46,6 +49,29 @@ def find_record(db: Db, record_id: str, *, with_pages: bool = False) -> Record:
         )
         raise UsageError(f"The archive has no record '{record_id}'. {hint}")
     return record
+
+
+def search_option(command: Command) -> Command:
+    """Adds --search, which narrows `filters`. It goes below `archive_option`."""
+
+    @click.option("--search", metavar="QUERY", help="Only documents on a page of which this is found.")
+    @wraps(command)
+    def with_search(archive: Archive, filters: Filters, search: str | None, **others: Any) -> Any:
+        if search is not None:
+            with archive.catalog.read() as db:
+                filters = search_in(db, search, filters).as_filters()
+        return command(archive=archive, filters=filters, **others)
+
+    return with_search
+
+
+def search_in(db: Db, typed: str, filters: Filters) -> "Search":
+    from harvester.archive.results.search import Search
+
+    found = Search(db, typed, filters)
+    for warning in found.query.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    return found
 
 
 def warn_if_outdated(db: Db, filters: Filters | None = None, derivation: str | None = None) -> None:

@@ -1,57 +1,80 @@
 """`harvester search`."""
 
-from collections.abc import Iterable
+import re
 from dataclasses import asdict
+from itertools import pairwise
 
 import click
 
 from harvester.archive import Archive, derivations
-from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Match
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.hits import Hit, search
-from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
+from harvester.archive.results.hit import Hit
+from harvester.cli._archive import archive_option, filter_options, search_in, warn_if_outdated
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json
+from harvester.plural import counted
 
 
-@click.command()
+class _SearchCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`-qualified` is a word to leave out. A space in front keeps it from being taken for options."""
+        marked = [
+            f" {word}" if re.match(r"-[^-].", word) and not before.startswith("--") else word
+            for before, word in pairwise(
+                ["", *("" if each in ("--json", "--count") else each for each in args)]
+            )
+        ]
+        return super().parse_args(ctx, [new or old for new, old in zip(marked, args, strict=True)])
+
+
+@click.command(cls=_SearchCommand)
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--limit", type=click.IntRange(1, 10**9), default=20, metavar="N", help="Hits to show.  [default: 20]"
 )
+@click.option("--count", "only_count", is_flag=True, help="Print only the number of pages.")
 @json_option
 @filter_options
 @archive_option
-def command(archive: Archive, filters: Filters, query: tuple[str, ...], limit: int, as_json: bool) -> None:
+def command(
+    archive: Archive, filters: Filters, query: tuple[str, ...], limit: int, only_count: bool, as_json: bool
+) -> None:
     """Find the pages that hold some words, and cases of the U.S. Reports.
 
-    A page must hold them all. Put a phrase in double quotes: '"judicial immunity" Mireles'.
+    \b
+    tax levy          both words, in any of their forms
+    '"due process"'   exactly that word or phrase
+    '(a OR b) NOT c'  also AND, and -c. Operators are in capitals.
+    'legisl*'         any word that starts so
+    tax /5 levy       within five words of each other
+    Blackstnoe~       the word, or one that is a slip or two away
 
     A case is found by its parties, citation (502 U.S. 12), docket (91-311) or date (1991-10-21).
     """
     typed = " ".join(query)
     with archive.catalog.read() as db:
         warn_if_outdated(db, filters)
-        hits = search(db, typed, filters, limit=limit)
-        # What is derived comes first, but leaves half the room to pages.
-        room = limit - min(len(hits), limit // 2)
-        matches = [one for each in derivations.registry() for one in each.search(db, typed, filters, room)]
-        matches = matches[:room]
-        hits = hits[: limit - len(matches)]
-        if as_json:
-            print_json([*(match.fields for match in matches), *map(asdict, hits)])
+        found = search_in(db, typed, filters)
+        if only_count:
+            click.echo(found.count)
             return
-        for match in matches:
-            _print_match(match)
-        for hit in hits:
-            print_hit(hit, _parts_at(db, hit))
+        # What is derived comes first, but leaves half the room to pages. Its names know no operators.
+        room = limit - min(found.count, limit // 2)
+        deriving = () if found.query.has_operators else derivations.registry()
+        matches = [one for each in deriving for one in each.search(db, typed, filters, room)][:room]
+        hits = found.best(limit - len(matches))
+    if as_json:
+        print_json([*(match.fields for match in matches), *map(asdict, hits)])
+        return
+    for match in matches:
+        _print_match(match)
+    for hit in hits:
+        _print_hit(hit)
     if not hits and not matches:
         click.echo("Nothing was found. Try fewer words, or fewer filters.", err=True)
-
-
-def _parts_at(db: Db, hit: Hit) -> list[str]:
-    return [part for each in derivations.registry() if (part := each.part_at(db, hit.id, hit.page))]
+    elif found.count > len(hits):
+        click.echo(f"Showing {len(hits):,} of {counted(found.count, 'page')}. --limit shows more.", err=True)
 
 
 def _print_match(match: Match) -> None:
@@ -60,10 +83,10 @@ def _print_match(match: Match) -> None:
     click.echo(f"  {match.summary}\n")
 
 
-def print_hit(hit: Hit, parts: Iterable[str] = ()) -> None:
+def _print_hit(hit: Hit) -> None:
     printed = f" (printed as {hit.label})" if hit.label and hit.label != str(hit.page) else ""
     click.echo(f"{click.style(hit.title or hit.id, bold=True)}, page {hit.page}{printed}")
-    click.secho(f"  {', in '.join([hit.id, *parts])}", dim=True)
+    click.secho(f"  {hit.id}, in {hit.part}" if hit.part else f"  {hit.id}", dim=True)
     snippet = hit.snippet
     for start, end in reversed(hit.highlights):
         snippet = snippet[:start] + click.style(snippet[start:end], fg="yellow", bold=True) + snippet[end:]

@@ -25,6 +25,15 @@ class Segment:
     length: float
 
 
+@dataclass(frozen=True, slots=True)
+class YearBar:
+    year: int
+    count: int
+    start: float
+    width: float
+    height: float
+
+
 def rising(additions: Sequence[tuple[str, int]]) -> Curve | None:
     """A running total until now, in steps, from times and what was added at each."""
     totals = list(accumulate(added for _, added in additions))
@@ -51,4 +60,16 @@ def outcomes(progress: Mapping[str, Any]) -> list[Segment]:
     return [
         Segment(name, count, round(100 * (end - count) / whole, 2), round(100 * count / whole, 2))
         for (name, count), end in zip(counts.items(), accumulate(counts.values()), strict=True)
+    ]
+
+
+def by_year(counts: Mapping[int, int]) -> list[YearBar]:
+    """A year without any leaves a gap."""
+    if not counts:
+        return []
+    step = 100 / (max(counts) - min(counts) + 1)
+    width = min(max(step * 0.8, 0.6), 12)
+    return [
+        YearBar(year, count, round((year - min(counts) + 0.5) * step - width / 2, 2), round(width, 2), height)
+        for (year, count), height in zip(counts.items(), heights(list(counts.values())), strict=True)
     ]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from harvester.archive import Archive
+from harvester.archive.search.words import placed_words
 from harvester.web import marking
 from harvester.web.parameters import IdConverter
 from harvester.web.typesetting import printed_lines
@@ -177,7 +178,9 @@ def test_only_the_line_ends_within_a_paragraph_may_be_ignored():
 
 @given(st.text(), st.text())
 def test_marking_changes_no_text_and_adds_no_markup_but_marks(typed, text):
-    html = marking.marked(text, marking.matches(marking.pattern_for(typed), text))
+    html = marking.marked(
+        text, [(start, stop) for word, start, stop in placed_words(text) if word in typed][:1]
+    )
     bare = html.replace(type(html)("<mark>"), "").replace(type(html)("</mark>"), "")
     assert str(bare) == str(marking.marked(text, []))
     assert "<" not in bare

@@ -103,6 +103,7 @@ facets = Table(
     sqlite_with_rowid=False,
 )
 
+# A document's pages are inserted together and in order, so their keys are consecutive. Search relies on it.
 pages = Table(
     "pages",
     tables,
@@ -114,8 +115,7 @@ pages = Table(
     Column("quality", Double),
     Column("text", Text, nullable=False),
     Column("html", Text),
-    # What the index reads instead of `text`, where the two differ; and what it reads besides.
-    Column("search_text", Text),
+    # The metadata that the index reads besides `text`. Null for a page that is not searched.
     Column("search_extra", Text),
     Column("boxes", LargeBinary),
     UniqueConstraint("document_pk", "number"),

@@ -12,12 +12,16 @@ from harvester.archive.db.locations import arrival
 from harvester.archive.db.postgres.copy import copy_rows
 from harvester.archive.db.schema import pages
 from harvester.archive.db.subjects import all_tables
-from harvester.archive.search.postgres import index_pages, search
+from harvester.archive.search.indexes import index_of
+from harvester.archive.search.postgres import search
+from harvester.archive.search.textindex import search_digests
+from harvester.archive.search.vocabulary import search_words
 from harvester.errors import HarvesterError
 
 ROWS_AT_A_TIME = 5000
 _INDEXED_AT_A_TIME = 2000
 _TABLES = all_tables().sorted_tables
+_INDEX = (search, search_digests, search_words)
 
 Report = Callable[[str], None]
 
@@ -83,18 +87,21 @@ class Loading:
                 self._report(f"Table {table.name}: {done:,} of {total:,} rows")
 
     def _index(self) -> None:
-        last_indexed = select(func.coalesce(func.max(search.c.page_pk), 0)).scalar_subquery()
-        following = select(pages.c.pk).where(pages.c.pk > last_indexed).order_by(pages.c.pk)
+        last_indexed = select(func.coalesce(func.max(search_digests.c.page_pk), 0)).scalar_subquery()
+        searched = pages.c.search_extra.is_not(None)
+        following = select(*pages.c["pk", "text", "search_extra"]).where(searched, pages.c.pk > last_indexed)
+        following = following.order_by(pages.c.pk).limit(_INDEXED_AT_A_TIME)
         with self._target.read() as db:
-            done = db.execute(select(func.count()).select_from(search)).scalar_one()
-        while done < (total := self._digests[pages.name][0]):
+            done = db.execute(select(func.count()).select_from(search_digests)).scalar_one()
+            total = db.execute(select(func.count()).where(searched)).scalar_one()
+        while done < total:
             with self._target.write() as db:
                 self._check_reservation(db)
-                page_pks = db.scalars(following.limit(_INDEXED_AT_A_TIME)).all()
-                index_pages(db, page_pks)
-            if not page_pks:
+                sources = [(pk, body, heading) for pk, body, heading in db.execute(following)]
+                index_of(db).add_pages(db, sources)
+            if not sources:
                 break
-            done += len(page_pks)
+            done += len(sources)
             self._report(f"Search index: {done:,} of {total:,} pages")
 
     def _check_reservation(self, db: Db) -> None:
@@ -133,4 +140,4 @@ def _empty(db: Db) -> None:
 
 
 def _table_names(db: Db) -> str:
-    return ", ".join(map(db.dialect.identifier_preparer.quote, [each.name for each in (*_TABLES, search)]))
+    return ", ".join(map(db.dialect.identifier_preparer.quote, [each.name for each in (*_TABLES, *_INDEX)]))

@@ -1,18 +1,18 @@
 """What a record shows: its own row, its members' rows, and their pages in the search index."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, case, delete, func, insert, select, update
 
 from extractors.model import Document, Page
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import documents, pages
-from harvester.archive.records import facets, parts
+from harvester.archive.records import facets, headings, parts
 from harvester.archive.search.indexes import index_of
-from harvester.archive.search.query import searchable_form
 from harvester.items import Description
 
 _ROOT = select(documents).where(documents.c.pk == bindparam("root"))
@@ -22,6 +22,8 @@ _MEMBERS = select(*documents.c["pk", "id", "status", "text_sha256"]).where(
 _UPDATE = update(documents).where(documents.c.pk == bindparam("root"))
 _ADD_MEMBERS = insert(documents).returning(documents.c.pk, sort_by_parameter_order=True)
 _ADD_PAGES = insert(pages)
+_PIECE = 2**20
+_SPACE = re.compile(r"\s")
 _NO_TEXT: dict[str, Any] = {
     "page_count": 0,
     "words": 0,
@@ -88,49 +90,40 @@ def redescribe(db: Db, root_pk: int, layers: Mapping[str, Any], tags: list[str])
     facets.index(db, [row | {"pk": root_pk}])
     if tags != old.tags:
         db.execute(update(documents).where(documents.c.root_pk == root_pk).values(tags=tags))
-    if row["title"] != old.title and old.page_count:
-        _retitle(db, root_pk, row["title"])
+    heading = headings.heading_of(old.id, row["title"], row["metadata"])
+    if old.page_count and heading != headings.heading_of(old.id, old.title, old.metadata):
+        index_of(db).remove(db, [root_pk])
+        headings.write_heading(db, root_pk, heading)
+        index_of(db).add(db, [root_pk])
 
 
 def set_repeated_pages(db: Db, pk: int, numbers: Collection[int]) -> None:
     """Search all of a stored document's pages but these, whose text a better document has as well."""
-    title = db.scalar(select(documents.c.title).where(documents.c.pk == pk))
-    found = select(*pages.c["pk", "number", "text"]).where(pages.c.document_pk == pk)
-    rows = [
-        {"page": page_pk, **_search_columns(text, number not in numbers)}
-        for page_pk, number, text in db.execute(found.order_by(pages.c.number))
-    ]
-    if not rows:
-        return
-    if rows[0]["search_extra"] is not None:
-        rows[0]["search_extra"] = _with_title(title, rows[0]["search_extra"])
-    index = index_of(db)
-    index.remove(db, [pk])
-    db.execute(update(pages).where(pages.c.pk == bindparam("page")), rows)
-    index.add(db, [pk])
+    described = db.execute(select(*documents.c["id", "title", "metadata"]).filter_by(pk=pk)).one()
+    index_of(db).remove(db, [pk])
+    extra = case((pages.c.number.not_in(list(numbers)), ""))
+    db.execute(update(pages).filter_by(document_pk=pk).values(search_extra=extra))
+    headings.write_heading(db, pk, headings.heading_of(*described))
+    index_of(db).add(db, [pk])
 
 
 def measure_text(texts: Iterable[str]) -> tuple[int, str | None]:
     """The number of words on these pages, and their hash if there are any."""
     words, digest = 0, hashlib.sha256()
-    for text in texts:
+    for text in (piece for whole in texts for piece in _pieces(whole)):
         if page_words := text.split():
             words += len(page_words)
             digest.update(" ".join(page_words).encode() + b" ")
     return words, digest.hexdigest() if words else None
 
 
-def _retitle(db: Db, pk: int, title: str | None) -> None:
-    first = db.execute(
-        select(pages).where(pages.c.document_pk == pk).order_by(pages.c.number).limit(1)
-    ).first()
-    if first is None or first.search_extra is None:
-        return
-    index = index_of(db)
-    index.remove(db, [pk])
-    extra = _with_title(title, " ".join(searchable_form(first.text)[1]))
-    db.execute(update(pages).where(pages.c.pk == first.pk).values(search_extra=extra))
-    index.add(db, [pk])
+def _pieces(text: str) -> Iterator[str]:
+    """Cut between words. A list of all the words of a long text would take ten times its size."""
+    start = 0
+    while space := _SPACE.search(text, start + _PIECE):
+        yield text[start : space.start()]
+        start = space.start()
+    yield text[start:]
 
 
 def _clear(db: Db, root_pk: int) -> set[tuple[str, str, str | None]]:
@@ -149,18 +142,16 @@ def _add_pages(
     added = []
     for row, its_pages in zip(rows, their_pages, strict=True):
         page_rows = [page | {"document_pk": row["pk"]} for page in its_pages]
-        if page_rows and page_rows[0]["search_extra"] is not None:
-            page_rows[0]["search_extra"] = _with_title(row["title"], page_rows[0]["search_extra"])
+        if first := next((page for page in page_rows if page["search_extra"] is not None), None):
+            first["search_extra"] = headings.heading_of(row["id"], row["title"], row["metadata"])
         added += page_rows
     if added:
+        last = db.scalar(select(func.max(pages.c.pk))) or 0
         db.execute(_ADD_PAGES, added)
-        for pks in batches(row["pk"] for row in rows):
-            index_of(db).add(db, pks)
-
-
-def _with_title(title: str | None, halves: str) -> str:
-    """A search for a title's words finds the first page."""
-    return f"{searchable_form(title or '')[0]} {halves}".strip()
+        # The text is at hand, and a long one should not be in memory twice.
+        pks = db.scalars(select(pages.c.pk).where(pages.c.pk > last).order_by(pages.c.pk)).all()
+        sources = ((pk, page["text"], page["search_extra"]) for pk, page in zip(pks, added, strict=True))
+        index_of(db).add_pages(db, (source for source in sources if source[2] is not None))
 
 
 def _row(document: Document, description: Description) -> dict[str, Any]:
@@ -198,13 +189,5 @@ def _page_row(page: Page, description: Description) -> dict[str, Any]:
         "text": page.text,
         "html": page.html,
         "boxes": page.boxes,
-        **_search_columns(page.text, searchable),
-    }
-
-
-def _search_columns(text: str, searchable: bool) -> dict[str, Any]:
-    search_text, halves = searchable_form(text) if searchable else ("", [])
-    return {
-        "search_text": None if search_text == text else search_text,
-        "search_extra": " ".join(halves) if searchable else None,
+        "search_extra": "" if searchable else None,
     }

@@ -1,75 +1,84 @@
-"""Search on SQLite, with FTS5."""
+"""The index on SQLite: an FTS5 table that is handed words ready made, and keeps no text."""
 
-from collections.abc import Sequence
+import json
+import math
+from collections.abc import Iterator
+from itertools import product
 
-from sqlalchemy import ColumnElement, column, func, select, table, text, true
 from sqlalchemy.exc import DatabaseError
 
-from harvester.archive.db.catalog import AnySelect, Db
-from harvester.archive.db.schema import documents, pages
+from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.sqlite import is_corruption
-from harvester.archive.search.query import Query
-from harvester.archive.search.textindex import MARK_END, MARK_START, RANKED_HITS
+from harvester.archive.search.passages import LEVELS, PAGE_BITS, Passage, weight_term
+from harvester.archive.search.query import Near, Phrase, Term, Word, words_in
+from harvester.archive.search.textindex import TextIndex
+from harvester.archive.search.vocabulary import Meanings
+from harvester.errors import UsageError
 
-# For FTS5's snippet(): the column, the marks around a match, that of a cut, and the number of words.
-SNIPPET = (0, MARK_START, MARK_END, "…", 32)
-
-_search = table("search", column("rowid"), column("search"))
-_SOURCE = "SELECT {}pk, coalesce(search_text, text), search_extra FROM pages WHERE document_pk = :pk"
-_ADD = text("INSERT INTO search (rowid, body, extra) " + _SOURCE.format(""))
-_REMOVE = text("INSERT INTO search (search, rowid, body, extra) " + _SOURCE.format("'delete', "))
-_MANY_HITS, _SAMPLE = 30_000, 1000
+_KEYS = "SELECT group_concat(rowid) FROM search WHERE search MATCH {}"
+_ADD_WORDS = "INSERT OR IGNORE INTO search_words SELECT key, value, length(key) FROM json_each(?)"
+# FTS5 has no choice within a phrase, so each way of spelling one is a phrase of its own.
+_MOST_SPELLINGS = 5000
+# Ctrl-C is noticed between two statements.
+_SPELLINGS_AT_A_TIME = 16
 
 
-class Fts5Index:
-    def add(self, db: Db, document_pks: Sequence[int]) -> None:
-        db.execute(_ADD, [{"pk": pk} for pk in document_pks])
+class Fts5Index(TextIndex):
+    def holding(self, db: Db, term: Term, meanings: Meanings) -> Iterator[str]:
+        if math.prod(len(_choices(word, meanings)) for word in words_in(term)) > _MOST_SPELLINGS:
+            words = " ".join(word.text for word in words_in(term))
+            raise UsageError(f"The query is too broad: “{words}” has too many forms. Put words in quotes.")
+        if isinstance(term, Near):
+            pairs = product(_spellings(term.left, meanings), _spellings(term.right, meanings))
+            ways = [f"words : NEAR({left} {right}, {term.distance - 1})" for left, right in pairs]
+        else:
+            ways = _spellings(term, meanings)
+        for some in batches(ways, _SPELLINGS_AT_A_TIME):
+            yield db.exec_driver_sql(_KEYS.format("?"), (" OR ".join(some),)).scalar() or ""
 
-    def remove(self, db: Db, document_pks: Sequence[int]) -> None:
-        db.execute(_REMOVE, [{"pk": pk} for pk in document_pks])
+    def weighted(self, db: Db, stem: str) -> Iterator[tuple[int, str]]:
+        quoted = json.dumps([f'"{weight_term(stem, level)}"' for level in LEVELS])
+        found = db.exec_driver_sql(f"SELECT key, ({_KEYS.format('value')}) FROM json_each(?)", (quoted,))
+        return ((level, keys) for level, keys in found if keys)
 
-    def mend(self, db: Db) -> bool:
+    def purge(self, db: Db) -> None:
+        # Until its segments are merged, FTS5 keeps both a deleted row's words and the note that it is gone.
+        db.exec_driver_sql("INSERT INTO search (search) VALUES ('optimize')")
+        db.exec_driver_sql("CREATE VIRTUAL TABLE temp.search_terms USING fts5vocab(main, search, row)")
+        db.exec_driver_sql("DELETE FROM search_words WHERE word NOT IN (SELECT term FROM search_terms)")
+        db.exec_driver_sql("DROP TABLE temp.search_terms")
+
+    def _insert(self, db: Db, passages: list[Passage]) -> None:
+        db.exec_driver_sql("INSERT INTO search (rowid, words, extra) VALUES (?, ?, ?)", _rows(passages))
+
+    def _delete(self, db: Db, passages: list[Passage]) -> None:
+        statement = "INSERT INTO search (search, rowid, words, extra) VALUES ('delete', ?, ?, ?)"
+        db.exec_driver_sql(statement, _rows(passages))
+
+    def _add_words(self, db: Db, stems: dict[str, str]) -> None:
+        db.exec_driver_sql(_ADD_WORDS, (json.dumps(stems, ensure_ascii=False),))
+
+    def _empty(self, db: Db) -> None:
+        db.exec_driver_sql("INSERT INTO search (search) VALUES ('delete-all')")
+
+    def _indexed_pages(self, db: Db) -> set[int] | None:
         try:
-            db.exec_driver_sql("INSERT INTO search (search, rank) VALUES ('integrity-check', 1)")
+            db.exec_driver_sql("INSERT INTO search (search) VALUES ('integrity-check')")
         except DatabaseError as error:
             if not is_corruption(error):
                 raise
-            db.exec_driver_sql("INSERT INTO search (search) VALUES ('rebuild')")
-            return True
-        return False
-
-    def find(self, db: Db, query: Query, where: ColumnElement[bool], limit: int, offset: int) -> list[int]:
-        newest = select(_search.c.rowid).where(_matches(query)).order_by(_search.c.rowid.desc())
-        passing = _passing(db, newest, where).add_columns(func.bm25(_search.c.search).label("score"))
-        candidates = passing.limit(max(RANKED_HITS, offset + limit)).subquery()
-        best = select(candidates.c.rowid).order_by(candidates.c.score, candidates.c.rowid)
-        return list(db.scalars(best.limit(limit).offset(offset)))
-
-    def snippets(self, db: Db, query: Query, page_pks: Sequence[int]) -> dict[int, str]:
-        snippet = func.snippet(_search.c.search, *SNIPPET)
-        found = select(_search.c.rowid, snippet).where(_matches(query), _search.c.rowid.in_(page_pks))
-        return dict(db.execute(found).all())
+            return None
+        return set(db.exec_driver_sql(f"SELECT rowid FROM search WHERE rowid < {1 << PAGE_BITS}").scalars())
 
 
-def _passing(db: Db, hits: AnySelect, where: ColumnElement[bool]) -> AnySelect:
-    """Looks up each hit's document; but if hits are many and few pass, lists the pages that do."""
-    if where is true():
-        return hits
-    joined = hits.join(pages, pages.c.pk == _search.c.rowid).join(documents).where(where)
-    if db.scalar(hits.offset(_MANY_HITS).limit(1)) is None:
-        return joined
-    sample = joined.where(_search.c.rowid > db.scalar(hits.offset(_SAMPLE).limit(1))).subquery()
-    if db.execute(select(func.count()).select_from(sample)).scalar_one() > _SAMPLE / 4:
-        return joined
-    chosen = select(pages.c.pk).where(pages.c.document_pk == documents.c.pk + 0, where)
-    # The sums keep SQLite from starting at the pages, and FTS5 from searching again for each of them.
-    return hits.where((_search.c.rowid + 0).in_(chosen))
+def _rows(passages: list[Passage]) -> list[tuple[int, str, str]]:
+    return [(each.key, " ".join(each.words), " ".join(each.extra + each.weights)) for each in passages]
 
 
-def _matches(query: Query) -> ColumnElement[bool]:
-    return _search.c.search.match(fts5_query(query))
+def _spellings(phrase: Phrase, meanings: Meanings) -> list[str]:
+    return [" + ".join(words) for words in product(*(_choices(word, meanings) for word in phrase.words))]
 
 
-def fts5_query(query: Query) -> str:
-    # Phrases hold only letters and digits, so quoting them leaves no room for FTS5's own syntax.
-    return " ".join(f'"{" ".join(phrase)}"' for phrase in query)
+def _choices(word: Word, meanings: Meanings) -> list[str]:
+    # Words hold only letters and digits, so quoting them leaves no room for FTS5's own syntax.
+    return [f'"{word.text}" *'] if word.kind == "prefix" else [f'"{each}"' for each in sorted(meanings[word])]

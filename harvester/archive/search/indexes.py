@@ -9,6 +9,6 @@ def index_of(db: Db) -> TextIndex:
     if db.dialect.name == "sqlite":
         return Fts5Index()
     # It needs psycopg, which is an extra.
-    from harvester.archive.search.postgres import StemIndex
+    from harvester.archive.search.postgres import GinIndex
 
-    return StemIndex()
+    return GinIndex()

@@ -1,138 +1,91 @@
-"""Search on PostgreSQL: a GIN index finds the pages that have a query's stems, and their order the phrases.
+"""The index on PostgreSQL: GIN finds the passages that have a term's words, and a pattern their order.
 
-A `tsvector` would not do: it forgets where words stand after the 16,383rd, and holds at most 1 MB.
+A `tsvector` would not do: it keeps only 256 places of a word, and its operators know no "within".
 """
 
-import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from sqlalchemy import (
-    ColumnElement,
-    Double,
-    Integer,
-    Subquery,
-    Text,
-    cast,
-    column,
-    delete,
-    func,
-    literal,
-    select,
-    table,
-)
+from sqlalchemy import Text, cast, column, delete, func, select, table, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from harvester.archive.db.catalog import Db, batches
+from harvester.archive.db.catalog import Db
 from harvester.archive.db.postgres.copy import copy_rows
-from harvester.archive.db.schema import documents, pages
-from harvester.archive.search.query import Query
-from harvester.archive.search.stems import snippet_of, stems_of
-from harvester.archive.search.textindex import RANKED_HITS
+from harvester.archive.search.passages import LEVELS, PAGE_BITS, Passage, weight_term
+from harvester.archive.search.query import Near, Phrase, Term, words_in
+from harvester.archive.search.textindex import TextIndex
+from harvester.archive.search.vocabulary import Meanings
 
 search = table(
     "search",
+    column("key"),
     column("page_pk"),
-    # Of the text that the row was made from.
-    column("digest"),
-    column("words", Integer),
-    # Each stem once, cut to fit the index.
+    # Each word once, and the weights.
     column("terms", ARRAY(Text)),
-    # All stems in order, with a space before and after each.
-    column("stems", Text),
+    # In order, with a space before and after each.
+    column("words", Text),
+    column("extra", Text),
 )
-_LONGEST_TERM = 100
-_BODY = func.coalesce(pages.c.search_text, pages.c.text)
-_SOURCE = select(pages.c.pk, _BODY, pages.c.search_extra)
-_DIGEST = func.sha256(func.convert_to(func.concat(_BODY, "|", pages.c.search_extra), "UTF8"))
-_PAGES_AT_A_TIME = 100
-
-# Ranking is BM25 with FTS5's constants. To bound its cost, it counts matches in the opening of a very long
-# page, and judges how rare a phrase is by the newest pages.
-_K1, _B = 1.2, 0.75
-_OPENING_CHARACTERS = 50_000
-_SAMPLE_PAGES = 1000
+_KEYS = select(func.aggregate_strings(cast(search.c.key, Text), ","))
+_WEIGHTED = text(
+    "SELECT level - 1, (SELECT string_agg(key::text, ',') FROM search WHERE terms @> ARRAY[term]) "
+    "FROM unnest(CAST(:terms AS text[])) WITH ORDINALITY AS levels (term, level) ORDER BY level"
+)
+_ADD_WORDS = text(
+    "INSERT INTO search_words SELECT word, stem, length(word) "
+    "FROM unnest(CAST(:words AS text[]), CAST(:stems AS text[])) AS new (word, stem) ON CONFLICT DO NOTHING"
+)
 
 
-class StemIndex:
-    def add(self, db: Db, document_pks: Sequence[int]) -> None:
-        index_pages(db, db.scalars(select(pages.c.pk).where(pages.c.document_pk.in_(document_pks))).all())
+class GinIndex(TextIndex):
+    def holding(self, db: Db, term: Term, meanings: Meanings) -> Iterator[str]:
+        found = _KEYS.where(*(search.c.terms.overlap(sorted(meanings[word])) for word in set(words_in(term))))
+        if isinstance(term, Near):
+            left, right = _pattern(term.left, meanings), _pattern(term.right, meanings)
+            between = f"(?: [^ ]+){{0,{term.distance - 1}}}"
+            found = found.where(
+                search.c.words.regexp_match(f"(?:{left}{between}{right}|{right}{between}{left}) ")
+            )
+        elif len(term.words) > 1:
+            found = found.where(
+                (search.c.words + "_" + search.c.extra).regexp_match(f"{_pattern(term, meanings)} ")
+            )
+        yield db.scalar(found) or ""
 
-    def remove(self, db: Db, document_pks: Sequence[int]) -> None:
-        page_pks = select(pages.c.pk).where(pages.c.document_pk.in_(document_pks))
-        db.execute(delete(search).where(search.c.page_pk.in_(page_pks)))
+    def weighted(self, db: Db, stem: str) -> Iterator[tuple[int, str]]:
+        found = db.execute(_WEIGHTED, {"terms": [weight_term(stem, level) for level in LEVELS]})
+        return ((level, keys) for level, keys in found if keys)
 
-    def mend(self, db: Db) -> bool:
-        both = pages.outerjoin(search, search.c.page_pk == pages.c.pk)
-        wrong = select(pages.c.pk).select_from(both).where(search.c.digest.is_distinct_from(_DIGEST))
-        page_pks = db.scalars(wrong).all()
-        for batch in batches(page_pks):
-            db.execute(delete(search).where(search.c.page_pk.in_(batch)))
-            index_pages(db, batch)
-        return bool(page_pks)
-
-    def find(self, db: Db, query: Query, where: ColumnElement[bool], limit: int, offset: int) -> list[int]:
-        phrases = list(filter(None, stems_of([" ".join(phrase) for phrase in query])))
-        if not phrases:
-            return []
-        indexed = search.c.terms.contains(_terms(" ".join(phrases)))
-        in_order = (_holds(search.c.stems, phrase) for phrase in phrases if _terms(phrase) != [phrase])
-        candidates = (
-            select(search.c.page_pk, search.c.words, search.c.stems)
-            .join(pages, pages.c.pk == search.c.page_pk)
-            .join(documents, documents.c.pk == pages.c.document_pk)
-            .where(indexed, *in_order, where)
-            .order_by(search.c.page_pk.desc())
-            .limit(max(RANKED_HITS, offset + limit))
-            .subquery()
+    def purge(self, db: Db) -> None:
+        db.exec_driver_sql(
+            "DELETE FROM search_words USING (SELECT word FROM search_words EXCEPT "
+            "SELECT unnest(terms) FROM search) AS unused WHERE search_words.word = unused.word"
         )
-        best = select(candidates.c.page_pk).order_by(
-            _score(db, candidates, phrases).desc(), candidates.c.page_pk
-        )
-        return list(db.scalars(best.limit(limit).offset(offset)))
 
-    def snippets(self, db: Db, query: Query, page_pks: Sequence[int]) -> dict[int, str]:
-        found = db.execute(_SOURCE.where(pages.c.pk.in_(page_pks)))
-        return {pk: snippet_of(query, body, extra) for pk, body, extra in found}
+    def _insert(self, db: Db, passages: list[Passage]) -> None:
+        copy_rows(db, search, map(_row, passages))
 
+    def _delete(self, db: Db, passages: list[Passage]) -> None:
+        db.execute(delete(search).where(search.c.key.in_([each.key for each in passages])))
 
-def index_pages(db: Db, page_pks: Sequence[int]) -> None:
-    for batch in batches(sorted(page_pks), _PAGES_AT_A_TIME):
-        found = db.execute(_SOURCE.add_columns(_DIGEST).where(pages.c.pk.in_(batch)))
-        pks, bodies, extras, digests = zip(*found, strict=True)
-        stems = stems_of([*bodies, *(extra or "" for extra in extras)])
-        copy_rows(db, search, map(_row, pks, digests, stems, stems[len(pks) :]))
+    def _add_words(self, db: Db, stems: dict[str, str]) -> None:
+        db.execute(_ADD_WORDS, {"words": list(stems), "stems": list(stems.values())})
 
+    def _empty(self, db: Db) -> None:
+        db.execute(delete(search))
 
-def _row(page_pk: int, digest: bytes, body: str, extra: str) -> tuple[int, bytes, int, list[str], str]:
-    words = sum(part.count(" ") + 1 for part in (body, extra) if part)
-    # No phrase runs across the bar.
-    return page_pk, digest, words, _terms(f"{body} {extra}"), f" {body} | {extra} "
+    def _indexed_pages(self, db: Db) -> set[int]:
+        return set(db.scalars(select(search.c.key).where(search.c.key == search.c.page_pk)))
 
 
-def _terms(stems: str) -> list[str]:
-    return list({stem[:_LONGEST_TERM] for stem in set(stems.split())})
+def _row(passage: Passage) -> tuple[int, int, list[str], str, str]:
+    terms = [*{*passage.words, *passage.stems}, *passage.weights]
+    words, extra = (f" {' '.join(each)} " for each in (passage.words, passage.extra))
+    return passage.key, passage.key % (1 << PAGE_BITS), terms, words, extra
 
 
-def _holds(stems: ColumnElement[Any], phrase: str) -> ColumnElement[bool]:
-    return func.strpos(stems, f" {phrase} ") > 0
-
-
-def _opening(stems: ColumnElement[Any]) -> ColumnElement[str]:
-    return func.substr(stems, 1, _OPENING_CHARACTERS)
-
-
-def _score(db: Db, candidates: Subquery, phrases: list[str]) -> ColumnElement[float]:
-    newest = select(search.c.words, _opening(search.c.stems).label("opening"))
-    sample = newest.order_by(search.c.page_pk.desc()).limit(_SAMPLE_PAGES).subquery()
-    holding = (func.count().filter(_holds(sample.c.opening, phrase)) for phrase in phrases)
-    total, usual_words, *counts = db.execute(select(func.count(), func.avg(sample.c.words), *holding)).one()
-    damping = _K1 * (1 - _B) + cast(candidates.c.words, Double) * (_K1 * _B / float(usual_words or 1))
-    score: ColumnElement[float] = literal(0.0)
-    for phrase, count in zip(phrases, counts, strict=True):
-        rarity = max(math.log((total - count + 0.5) / (count + 0.5)), 1e-6)
-        # Two matches in a row would share the space between them.
-        parted = func.replace(_opening(candidates.c.stems), f" {phrase}", f"  {phrase}")
-        matches = func.cardinality(func.string_to_array(parted, f" {phrase} ")) - 1
-        score += rarity / (1 + damping / func.greatest(matches, 1))
-    return score
+def _pattern(phrase: Phrase, meanings: Meanings) -> str:
+    """Words hold only letters and digits, which mean nothing else in a pattern."""
+    return "".join(
+        f" {word.text}[^ ]*" if word.kind == "prefix" else f" (?:{'|'.join(sorted(meanings[word]))})"
+        for word in phrase.words
+    )

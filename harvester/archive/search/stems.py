@@ -1,43 +1,29 @@
-"""Stems and snippets for PostgreSQL, made by an FTS5 table in memory so that both databases give the same."""
+"""English stems, by the Porter stemmer that comes with SQLite."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Collection
+from contextlib import closing
 
-from harvester.archive.search.fts5 import SNIPPET, fts5_query
-from harvester.archive.search.query import Query
-
-# As in the migration that makes SQLite's index.
-_CREATE = (
-    "CREATE VIRTUAL TABLE search USING fts5(body, extra, tokenize = 'porter unicode61 remove_diacritics 2')"
-)
+_REMEMBERED = 100_000
+_known: dict[str, str] = {}
 
 
-def stems_of(texts: Sequence[str]) -> list[str]:
-    """For each text, the stems of its words, in order and parted by spaces."""
-    stems = [""] * len(texts)
-    with _indexed((number, text, None) for number, text in enumerate(texts)) as memory:
-        memory.execute("CREATE VIRTUAL TABLE words USING fts5vocab(search, instance)")
-        words = memory.execute("SELECT doc, term FROM words ORDER BY doc, offset")
-        for number, its_words in groupby(words, itemgetter(0)):
-            stems[number] = " ".join(map(itemgetter(1), its_words))
+def stems_of(words: Collection[str]) -> dict[str, str]:
+    stems = {word: _known.get(word, "") for word in words}
+    if new := [word for word, stem in stems.items() if not stem]:
+        found = {word: word for word in new} | _stem([w for w in new if w.isascii() and w[-1].isalpha()])
+        if len(_known) > _REMEMBERED:
+            _known.clear()
+        _known.update(found)
+        stems |= found
     return stems
 
 
-def snippet_of(query: Query, body: str, extra: str | None) -> str:
-    with _indexed([(1, body, extra)]) as memory:
-        statement = "SELECT snippet(search, ?, ?, ?, ?, ?) FROM search WHERE search MATCH ?"
-        found = memory.execute(statement, (*SNIPPET, fts5_query(query))).fetchone()
-    return found[0] if found else ""
-
-
-@contextmanager
-def _indexed(rows: Iterable[tuple[int, str, str | None]]) -> Iterator[sqlite3.Connection]:
+def _stem(words: list[str]) -> dict[str, str]:
+    if not words:
+        return {}
     with closing(sqlite3.connect(":memory:")) as memory:
-        # The stemmer works on bytes, and may cut a character in two.
-        memory.text_factory = lambda raw: raw.decode(errors="replace")
-        memory.execute(_CREATE)
-        memory.executemany("INSERT INTO search (rowid, body, extra) VALUES (?, ?, ?)", rows)
-        yield memory
+        memory.execute("CREATE VIRTUAL TABLE text USING fts5(words, tokenize = 'porter ascii')")
+        memory.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(text, instance)")
+        memory.execute("INSERT INTO text VALUES (?)", [" ".join(words)])
+        return {words[place]: stem for place, stem in memory.execute("SELECT offset, term FROM stems")}

@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.exports.bag import write_bag
@@ -19,6 +19,7 @@ from harvester.summary import readable_size
 @out_option("A new or empty folder.")
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write a BagIt bag of the originals, with their records and pages.
 

@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
+from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._options import out_option
 from harvester.derived.cases.folder import SHEET
 from harvester.errors import Exit
@@ -19,6 +19,7 @@ from harvester.exports.cases import write_cases
 @click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path, pdf: bool) -> None:
     """Write the cases of the U.S. Reports, as `harvester split` does.
 

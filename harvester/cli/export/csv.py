@@ -6,7 +6,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
 from harvester.exports.sheet import write_sheet
 
@@ -15,6 +15,7 @@ from harvester.exports.sheet import write_sheet
 @out_option("The file to write.", is_file=True)
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write a sheet of metadata, with a row for each record.
 

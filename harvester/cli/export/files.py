@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.exports.files import write_files
@@ -17,6 +17,7 @@ from harvester.exports.files import write_files
 @out_option()
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Copy the originals out, under readable names.
 

@@ -5,7 +5,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, primary_option
+from harvester.cli._archive import archive_option, filter_options, primary_option, search_option
 from harvester.cli._output import print_json
 from harvester.cli.export._duplicates import Duplicates, similar_option, unique_option
 from harvester.exports.jsonl import as_objects
@@ -19,6 +19,7 @@ from harvester.exports.jsonl import as_objects
 @filter_options
 @primary_option
 @archive_option
+@search_option
 def command(
     archive: Archive, filters: Filters, pages: bool, text: bool, unique: bool, similar: float | None
 ) -> None:

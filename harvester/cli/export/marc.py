@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
+from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.plural import counted
@@ -17,6 +17,7 @@ from harvester.plural import counted
 @out_option("The file to write: MARCXML if it ends in .xml, and else ISO 2709 in UTF-8.", is_file=True)
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write a MARC 21 record for each paper and each opinion.
 

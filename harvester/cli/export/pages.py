@@ -8,7 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, primary_option
+from harvester.cli._archive import archive_option, filter_options, primary_option, search_option
 from harvester.cli._options import out_option
 from harvester.cli.export._duplicates import Duplicates, similar_option
 from harvester.exports.page_folder import PageFolder
@@ -21,6 +21,7 @@ from harvester.records import Record
 @filter_options
 @primary_option
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path, similar: float | None) -> None:
     """Write a text file for each page, and pages.csv.
 

@@ -8,7 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, primary_option
+from harvester.cli._archive import archive_option, filter_options, primary_option, search_option
 from harvester.cli._options import out_option
 from harvester.cli.export._duplicates import Duplicates, similar_option, unique_option
 from harvester.errors import HarvesterError
@@ -22,6 +22,7 @@ from harvester.plural import counted
 @filter_options
 @primary_option
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path, unique: bool, similar: float | None) -> None:
     """Write a table with a row for each page, for pandas, R or DuckDB."""
     if not find_spec("pyarrow"):

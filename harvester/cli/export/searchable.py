@@ -8,7 +8,7 @@ import click
 from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.plural import counted
@@ -18,6 +18,7 @@ from harvester.plural import counted
 @out_option()
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write each PDF and picture as a searchable PDF.
 

@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options, warn_if_outdated
+from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._output import print_json
 from harvester.derived.speeches.store import turns
 
@@ -18,6 +18,7 @@ _FIELDS = ("kind", "speaker", "name", "role", "text", "page")
 @click.option("--speaker", metavar="NAME", help="Only turns whose label or name has these words.")
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, speaker: str | None) -> None:
     """Print each speech and prepared statement of the hearings as one line of JSON."""
     with archive.catalog.read() as db:

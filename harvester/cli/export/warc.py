@@ -7,7 +7,7 @@ import click
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
 from harvester.errors import Exit
 from harvester.exports.warc import write_warc
@@ -18,6 +18,7 @@ from harvester.plural import counted
 @out_option("The file to write, such as collection.warc.gz.", is_file=True)
 @filter_options
 @archive_option
+@search_option
 def command(archive: Archive, filters: Filters, out: Path) -> None:
     """Write every version of the originals as a web archive, in WARC 1.1.
 

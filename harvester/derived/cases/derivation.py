@@ -97,10 +97,6 @@ class Cases(Derivation):
         found = lookup.search(db, typed, filters, limit=limit)
         return [_as_match(held, lookup.pin_page(db, held, typed)) for held in found]
 
-    def part_at(self, db: Db, record_id: str, page: int) -> str | None:
-        held = lookup.opinion_at(db, record_id, page)
-        return f"{held.case.title}, {held.case.reference}" if held else None
-
 
 def _as_match(held: lookup.HeldCase, pin: tuple[int, int] | None) -> Match:
     case = held.case

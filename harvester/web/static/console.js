@@ -19,6 +19,11 @@ document.querySelector("form.search")?.addEventListener("formdata", ({ formData 
   for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 });
 
+// After Back, a browser shows what was last typed, and not the search whose results are on the page.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const form of document.querySelectorAll("form[role=search]")) form.reset();
+});
+
 for (const button of document.querySelectorAll("button[data-copy]")) {
   const source = document.getElementById(button.dataset.copy);
   const label = button.textContent;
@@ -38,7 +43,7 @@ addEventListener("load", () => {
   if (next) new Image().src = next.dataset.nextPicture;
 });
 
-if (!location.hash) document.querySelector(".text mark")?.scrollIntoView({ block: "nearest" });
+if (!location.hash) document.querySelector(".leaf mark")?.scrollIntoView({ block: "nearest" });
 
 // Parts marked data-live follow the archive, unless the reader is busy in them.
 async function refresh() {

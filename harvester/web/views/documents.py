@@ -1,16 +1,17 @@
 """A document: its pages, and where it came from."""
 
 import re
-from dataclasses import dataclass
+from functools import partial
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from harvester.archive.records import browsing, changes, hits, retrieval
+from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
+from harvester.archive.results.marks import marks
 from harvester.derived.cases.store import lookup
 from harvester.records import Record
-from harvester.web import marking
+from harvester.web import passages
 from harvester.web.console import on_show, snapshot
 from harvester.web.parameters import Batch, batch, number
 from harvester.web.views.papers import is_paper, render_paper
@@ -19,38 +20,31 @@ blueprint = Blueprint("documents", __name__)
 blueprint.add_app_template_test(is_paper, "paper")
 
 _MEMBERS = 25
-# A format without pages has one, however long it is.
-_PART = 100_000
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """As much of a page as is shown at once."""
-
-    text: str
-    marks: list[tuple[int, int]]
-    part: int
-    parts: int
 
 
 @blueprint.get("/documents/<id:record_id>")
 def read(record_id: str) -> ResponseReturnValue:
     record, typed = find(record_id), request.args.get("q", "")
     if wanted := request.args.get("go", "").strip():
+        meant, unprinted = _page_meant(record, wanted)
         return redirect(
-            url_for(".read", record_id=record.id, page=_page_meant(record, wanted), q=typed or None)
+            url_for(".read", record_id=record.id, page=meant, q=typed or None, unprinted=unprinted)
         )
     if not record.page_count:
         return paper(record_id) if is_paper(record) else provenance(record_id)
     page = retrieval.page(snapshot(), record.id, number("page", 1))
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
-    pattern = marking.pattern_for(typed, hits.matched_forms(snapshot(), typed, record.id, page.number))
+    at = number("at", 0) if "at" in request.args else None
+    find_marks = partial(marks, snapshot(), typed) if typed else None
+    passage = passages.passage_of(page.text, find_marks, number("part", 0), at)
     return render_template(
         "read.html",
         record=record,
         page=page,
-        passage=_passage(page.text, pattern),
+        passage=passage,
+        blocks=passages.blocks_of(page, passage),
+        members=_members(record) if page.number == 1 else None,
         opinion=lookup.opinion_at(snapshot(), record.id, page.number),
         parent=_parent(record),
     )
@@ -100,24 +94,12 @@ def _members(record: Record) -> Batch[browsing.Card]:
     return batch(lambda *part: browsing.members(snapshot(), record.id, on_show(), *part), _MEMBERS, 10**6)
 
 
-def _page_meant(record: Record, typed: str) -> int:
-    """People cite printed numbers, so those come first."""
+def _page_meant(record: Record, typed: str) -> tuple[int, str | None]:
+    """People cite printed numbers, so those come first. With the page comes the number, if none bears it."""
     if labelled := browsing.page_with_label(snapshot(), record.id, typed):
-        return labelled
+        return labelled, None
     if not re.fullmatch(r"[0-9]{1,9}", typed):
         abort(404, f"No page of this document is numbered “{typed}”.")
-    return max(min(int(typed), record.page_count), 1)
-
-
-def _passage(text: str, pattern: re.Pattern[str] | None) -> Passage:
-    starts = [0]
-    while len(text) - starts[-1] > _PART:
-        end = starts[-1] + _PART
-        starts.append(text.rfind("\n", end - _PART // 2, end) + 1 or end)
-    part = number("part", 0)
-    if not part:
-        first = pattern.search(text) if pattern and len(starts) > 1 else None
-        part = sum(start <= first.start() for start in starts) if first else 1
-    part = min(part, len(starts))
-    shown = text[starts[part - 1] : [*starts, len(text)][part]]
-    return Passage(shown, marking.matches(pattern, shown), part, len(starts))
+    if inferred := browsing.page_between_labels(snapshot(), record.id, int(typed)):
+        return inferred, None
+    return max(min(int(typed), record.page_count), 1), typed

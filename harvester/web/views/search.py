@@ -1,6 +1,10 @@
 """The front page, search, and the list of documents that pass the filters."""
 
+import shlex
+from collections import Counter
 from dataclasses import dataclass
+from functools import partial
+from typing import get_args
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
@@ -8,21 +12,25 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.hits import search
+from harvester.archive.results.grouping import Grouping, Order
+from harvester.archive.results.search import Search
 from harvester.derived.cases.query import parse_case_query
 from harvester.derived.cases.store import lookup, splits
 from harvester.errors import UsageError
+from harvester.web import charts
 from harvester.web.console import console, snapshot
-from harvester.web.parameters import batch
+from harvester.web.parameters import batch, this_page
 
 blueprint = Blueprint("search", __name__)
 
 _STORED = Filters(status=("stored",))
 _FACETS = ("committee", "congress")
-_FILTERS = ("source", *_FACETS, "type", "since", "until")
+_KEYS = (*_FACETS, "kind", "author", "speaker")
+_FILTERS = ("source", *_KEYS, "type", "since", "until")
 _HITS = 20
 _CASES_ABOVE_HITS = 4
 _NEWEST = 8
+_VALUES_COUNTED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +64,13 @@ def front() -> str:
 @blueprint.get("/search")
 def results() -> ResponseReturnValue:
     form = _form()
+    typed = request.args.get("q", "").strip()
     try:
-        filters = _filters()
+        found = _found(snapshot(), typed, _filters())
     except UsageError as error:
         return render_template("results.html", problem=str(error), **form), 400
-    typed = request.args.get("q", "").strip()
-    found = _found(snapshot(), typed, filters)
-    return render_template("results.html", cited=parse_case_query(typed).citation, **found, **form)
+    query = parse_case_query(typed)
+    return render_template("results.html", cited=query.citation, pin=query.pin, **found, **form)
 
 
 def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
@@ -72,14 +80,50 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
         return {
             "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
         }
-    hits = batch(lambda limit, at: search(db, typed, filters, limit=limit, offset=at), _HITS)
-    best = [] if hits.start else lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1)
+    search = Search(db, typed, filters)
+    order: Order = next((each for each in get_args(Order) if each == request.args.get("sort")), "relevance")
+    grouping, within = Grouping(db, search, order), request.args.get("in")
+    fetch = partial(grouping.within, within, request.args.get("of", "")) if within else grouping.groups
+    groups = batch(fetch, _HITS)
+    with_cases = not (groups.start or within or search.query.has_operators)
+    best = lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1) if with_cases else []
     return {
-        "hits": hits,
-        "opinions": [lookup.opinion_at(db, hit.id, hit.page) for hit in hits.items],
+        "warnings": search.query.warnings,
+        "count": search.count,
+        "order": order,
+        "groups": groups,
+        "opinions": [lookup.get(db, group.name) if group.name else None for group in groups.items],
         "best_cases": best[:_CASES_ABOVE_HITS],
         "has_more_cases": len(best) > _CASES_ABOVE_HITS,
+        "export": _export_command(typed),
+        **_counts(grouping),
     }
+
+
+def _counts(grouping: Grouping) -> dict[str, object]:
+    def narrowed(**changes: str) -> str:
+        return this_page(**{"start": None, "in": None, "of": None, **changes})
+
+    def commonest(name: str, counts: Counter[str]) -> list[tuple[str, int, str]]:
+        return [
+            (each, count, narrowed(**{name: each})) for each, count in counts.most_common(_VALUES_COUNTED)
+        ]
+
+    years = sorted(each for each in grouping.by_year().items() if each[0].isdecimal())
+    return {
+        "years": [(year, count, narrowed(since=year, until=year)) for year, count in years],
+        "year_bars": charts.by_year({int(year): count for year, count in years}),
+        "source_counts": commonest("source", grouping.by_source()),
+        "committee_counts": commonest("committee", grouping.by_metadata("committee")),
+    }
+
+
+def _export_command(typed: str) -> str:
+    words = ["harvester", "export", "jsonl", "--text", "--search", typed]
+    for name, value in _chosen().items():
+        flag = "--mime" if name == "type" else f"--{name}"
+        words += ["--where", f"{name}={value}"] if name in _KEYS else [flag, value]
+    return shlex.join(words)
 
 
 def _form() -> dict[str, object]:
@@ -97,5 +141,5 @@ def _chosen() -> dict[str, str]:
 
 def _filters() -> Filters:
     chosen = _chosen()
-    where = {key: chosen.pop(key) for key in _FACETS if key in chosen}
+    where = {key: chosen.pop(key) for key in _KEYS if key in chosen}
     return Filters.of(status="stored", mime=chosen.pop("type", None), where=where, **chosen)

@@ -204,8 +204,8 @@ def _write(db: Db, volume: int, current: Edition | None) -> None:
         db.execute(delete(cases).where(cases.c.pk.in_(some)))
     if current:
         added = db.execute(_ADD_CASES, list(wanted.values())).all() if wanted else []
-        for md5, (document_pk, _) in holders(db, volume).items():
-            own = {id_: case for id_, case in current.cases.items() if current.source(case).md5 == md5}
+        for md5, document_pk in pks.items():
+            own = {id_: case for id_, case in current.standing.items() if current.source(case).md5 == md5}
             indexing.add_terms(db, document_pk, {pk: own[id_] for pk, id_ in added if id_ in own})
             indexing.write_parts(db, document_pk, own.values())
 

@@ -1,0 +1,98 @@
+"""All the pages that a query finds among those that pass the filters."""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from sqlalchemy import or_, select
+
+from harvester.archive.db.catalog import Db
+from harvester.archive.db.schema import documents, pages, part_facets, parts
+from harvester.archive.records.filters import Filters
+from harvester.archive.results.hit import Hit
+from harvester.archive.results.placing import Places, passing_pages, places_of
+from harvester.archive.results.snippets import hit_at
+from harvester.archive.search.parsing import parse_query
+from harvester.archive.search.query import Phrase, Word
+from harvester.archive.search.scanning import Scan, Span, satisfies
+from harvester.archive.search.scoring import Keys, Scorer
+
+# No page holds it.
+_NOTHING = Phrase((Word("_", "exact"),))
+
+
+class Search:
+    def __init__(self, db: Db, typed: str, filters: Filters) -> None:
+        self.query = parse_query(typed)
+        self._db = db
+        self._filters = filters
+        self._scorer = Scorer(db, self.query.root or _NOTHING)
+        self._scores = self._scorer.scores(self._scorer.root) * (self.query.root is not None)
+        # For pages that pass only in some stretches, such as one speaker's: those stretches.
+        self._stretches: dict[int, list[Span]] = {}
+        if filters != Filters():
+            self._apply_filters()
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self._scores))
+
+    def ranked(self) -> Keys:
+        """The pages' keys, best first."""
+        page_pks = np.flatnonzero(self._scores)
+        return page_pks[np.argsort(-self._scores[page_pks], kind="stable")]
+
+    def best(self, limit: int) -> list[Hit]:
+        return list(self.hits(self.ranked()[: max(limit, 0)].tolist()).values())
+
+    def hits(self, page_pks: list[int]) -> dict[int, Hit]:
+        passages = self._scorer.best_passages(page_pks)
+        found = (
+            hit_at(self._db, self._scorer, self._filters, pk, passages.get(pk, 0), self._stretches.get(pk))
+            for pk in page_pks
+        )
+        return {pk: hit for pk, hit in zip(page_pks, found, strict=True) if hit}
+
+    def as_filters(self) -> Filters:
+        """Its filters, which now pass only the documents that have a hit."""
+        rows = self.places.rows[self._scores > 0]
+        return replace(
+            self._filters, document_pks=tuple(np.unique(self.places.document_pks[rows[rows >= 0]]).tolist())
+        )
+
+    @cached_property
+    def places(self) -> Places:
+        return places_of(self._db, self._scores > 0, self._filters)
+
+    def _apply_filters(self) -> None:
+        db, filters, scores = self._db, self._filters, self._scores
+        # A word that rules a page out may stand outside the stretches that count.
+        candidates = self._scorer.scores(self._scorer.root, excluding=False) if filters.where else scores
+        if not candidates.any():
+            return
+        self.places = places_of(db, candidates > 0, filters)
+        alone = passing_pages(db, candidates > 0, filters)
+        self._scores = scores * alone * (self.places.rows >= 0)
+        for page_pk, document_pk, spans in self._passing_stretches() if filters.where else ():
+            if candidates[page_pk] and alone[page_pk] and self.places.rows[page_pk] < 0:
+                text = db.execute(select(pages.c.text).where(pages.c.pk == page_pk)).scalar_one()
+                if satisfies(self._scorer.root, (Scan(text[a:b], self._scorer.meanings) for a, b in spans)):
+                    self._scores[page_pk], self._stretches[page_pk] = candidates[page_pk], spans
+                    self.places.rows[page_pk] = np.argmax(self.places.document_pks == document_pk)
+
+    def _passing_stretches(self) -> list[tuple[int, int, list[Span]]]:
+        wanted = self._filters.wanted_facets().items()
+        named = or_(*((part_facets.c.key == key) & part_facets.c.value.in_(values) for key, values in wanted))
+        its_page = (pages.c.document_pk == parts.c.document_pk) & (pages.c.number == parts.c.first_page)
+        found = select(pages.c.pk, *parts.c["document_pk", "start", "stop"]).select_from(
+            parts.join(documents).join(pages, its_page)
+        )
+        found = found.where(
+            parts.c.pk.in_(select(part_facets.c.part_pk).where(named)), parts.c.start.is_not(None)
+        )
+        rows = sorted(
+            map(tuple, self._db.execute(found.where(self._filters.on_records(), self._filters.on_parts())))
+        )
+        by_page = groupby(rows, lambda row: row[:2])
+        return [(pk, document_pk, [row[2:] for row in its_rows]) for (pk, document_pk), its_rows in by_page]

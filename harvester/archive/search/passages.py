@@ -1,0 +1,86 @@
+"""The rows of the index. A long page has several, so that no step needs all its words at once."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from harvester.archive.search.query import REACH
+from harvester.archive.search.stems import stems_of
+from harvester.archive.search.words import EDGE, broken_words, placed_words, words_of
+
+# Passage n of a page starts with the first word after n times this many characters.
+CHARACTERS = 16_000
+# A passage's key is its page's, with its own number above these bits. Most keys so stay small and dense.
+PAGE_BITS = 40
+
+# BM25's constants. What a stem is worth to a passage is worked out when it is indexed, and kept as one of a
+# few levels. So ranking every hit costs no more than listing them.
+_K1, _B, _USUAL_WORDS = 1.2, 0.75, 400
+LEVELS = range(32)
+_LEVELS_TO_DOUBLE, _LEVEL_OF_HALF_WORTH = 3, 9
+_HEADING_COUNTS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    key: int
+    # Its own, and then as many of those that follow as a phrase can reach.
+    words: list[str]
+    # Lines of metadata, and the pieces of broken words. No phrase runs past the `_` between two.
+    extra: list[str]
+    # A `weight_term` for each stem.
+    weights: list[str]
+    # Of each word that is its own or extra.
+    stems: dict[str, str]
+
+
+def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
+    """The first is there even if it has no words."""
+    start = 0
+    for number in range(len(text) // CHARACTERS + 1):
+        stop = _edge(text, max((number + 1) * CHARACTERS, start))
+        own, start = text[start:stop], stop
+        words = words_of(own)
+        if number and not words:
+            continue
+        lines = [] if number else [words_of(line) for line in heading.splitlines()]
+        pieces = [[word for word, _, _ in broken] for broken in broken_words(own)]
+        counts = Counter(words)
+        counts.update(word for run in (*lines * _HEADING_COUNTS, *pieces) for word in run)
+        stems = stems_of(counts)
+        following = [word for word, _, _ in islice(placed_words(text, stop), REACH)]
+        extra = [word for run in (*lines, *pieces) for word in (*run, "_")]
+        weights = _weights(counts, stems, len(words))
+        yield Passage(number << PAGE_BITS | page_pk, words + following, extra, weights, stems)
+
+
+def weight_term(stem: str, level: int) -> str:
+    """No word has a `_` in it."""
+    return f"_{stem}_{level}"
+
+
+def worth(level: int) -> float:
+    """From 0 to 1."""
+    return float(1 / (1 + 2 ** ((_LEVEL_OF_HALF_WORTH - level) / _LEVELS_TO_DOUBLE)))
+
+
+def _edge(text: str, place: int) -> int:
+    edge = EDGE.search(text, place)
+    return edge.start() if edge else len(text)
+
+
+def _weights(counts: Counter[str], stems: dict[str, str], length: int) -> list[str]:
+    totals: dict[str, int] = {}
+    for word, stem in stems.items():
+        totals[stem] = totals.get(stem, 0) + counts[word]
+    return [weight_term(stem, _level(count, length)) for stem, count in totals.items()]
+
+
+@lru_cache(maxsize=2**14)
+def _level(count: int, length: int) -> int:
+    density = count / (_K1 * (1 - _B + _B * length / _USUAL_WORDS))
+    level = round(_LEVELS_TO_DOUBLE * math.log2(density)) + _LEVEL_OF_HALF_WORTH
+    return min(max(level, LEVELS[0]), LEVELS[-1])

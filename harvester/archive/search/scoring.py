@@ -1,0 +1,140 @@
+"""Works out a query for all pages at once. Only its terms go to the database, so both give the same."""
+
+import math
+from collections import Counter
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import func, select
+
+from harvester.archive.db.catalog import Db
+from harvester.archive.db.schema import pages
+from harvester.archive.search.indexes import index_of
+from harvester.archive.search.passages import CHARACTERS, PAGE_BITS, worth
+from harvester.archive.search.query import And, Near, Node, Or, Phrase, Term, Word, terms, words_in
+from harvester.archive.search.scanning import Scan
+from harvester.archive.search.stems import stems_of
+from harvester.archive.search.vocabulary import meanings_in
+from harvester.errors import UsageError
+
+Keys: TypeAlias = NDArray[np.int64]
+# By the key of each page. Those that are no hit have 0.
+Scores: TypeAlias = NDArray[np.float32]
+
+_PAGE = (1 << PAGE_BITS) - 1
+_MOST_READ = 2000
+# A term is as dense on a page as the scarcest of its few longest words.
+_WEIGHED_WORDS, _SHORT_WORD, _WEIGHED_STEMS = 3, 3, 6
+_LEAST_WORTH = worth(0)
+# A passage ends with the word that it is in, and a phrase that starts there may run on.
+_SLACK = 4000
+
+
+class Scorer:
+    def __init__(self, db: Db, root: Node) -> None:
+        self.root = root
+        self.meanings = meanings_in(db, root)
+        self._db = db
+        self._index = index_of(db)
+        first, last = (db.scalar(select(end(pages.c.pk))) or 0 for end in (func.min, func.max))
+        self._size, self._page_count = last + 1, last - first + 1
+        self._weights: dict[str, list[tuple[int, Keys]]] = {}
+        self._keys: dict[Term, Keys] = {}
+
+    def scores(self, node: Node, *, excluding: bool = True) -> Scores:
+        """Without `excluding`, a NOT rules nothing out."""
+        if not isinstance(node, And | Or):
+            return self._of_term(node)
+        total = self._nothing()
+        if isinstance(node, Or):
+            for choice in node.choices:
+                total += self.scores(choice, excluding=excluding)
+            return total
+        is_hit = np.ones(self._size, bool)
+        for wanted in node.wanted:
+            if is_hit.any():
+                scores = self.scores(wanted, excluding=excluding)
+                total += scores
+                is_hit &= scores > 0
+        for unwanted in node.unwanted if excluding and is_hit.any() else ():
+            is_hit &= self.scores(unwanted) == 0
+        return total * is_hit
+
+    def best_passages(self, page_pks: list[int]) -> dict[int, int]:
+        """For each of these pages, the number of the first passage that has the most of the terms."""
+        counts: Counter[int] = Counter()
+        for term in set(terms(self.root)) & self._keys.keys():
+            keys = self._keys[term]
+            counts.update(set(keys[np.isin(keys & _PAGE, page_pks)].tolist()))
+        worst_first = sorted(counts, key=lambda key: (counts[key], -key))
+        return {key & _PAGE: key >> PAGE_BITS for key in worst_first}
+
+    def _of_term(self, term: Term) -> Scores:
+        found = self._nothing()
+        found[self._holding(term) & _PAGE] = 1
+        if count := np.count_nonzero(found):
+            longest, *others = sorted(words_in(term), key=lambda word: -len(word.text))[:_WEIGHED_WORDS]
+            weighed = [longest, *(word for word in others if len(word.text) > _SHORT_WORD)]
+            found *= np.minimum.reduce([self._density(word) for word in weighed])
+            found *= math.log(1 + (self._page_count - count + 0.5) / (count + 0.5))
+        return found
+
+    def _holding(self, term: Term) -> Keys:
+        if term not in self._keys:
+            if isinstance(term, Phrase) and [word.kind for word in term.words] == ["forms"]:
+                (stem,) = stems_of([term.words[0].text]).values()
+                found = [keys for _, keys in self._weighted(stem)]
+            else:
+                found = list(map(self._parse, self._index.holding(self._db, term, self.meanings)))
+            keys = np.concatenate([*found, self._parse("")])
+            self._keys[term] = self._read(term, keys) if self._may_overlap(term) else keys
+        return self._keys[term]
+
+    def _may_overlap(self, term: Term) -> bool:
+        return isinstance(term, Near) and any(
+            self.meanings[left] & self.meanings[right]
+            for left in term.left.words
+            for right in term.right.words
+        )
+
+    def _read(self, term: Term, keys: Keys) -> Keys:
+        """In `tax /5 tax`, the index may take one word for both."""
+        candidates = np.unique(keys).tolist()
+        if len(candidates) > _MOST_READ:
+            raise UsageError("The query is too broad: it has a common word on both sides of a distance.")
+        texts = (passage_text(self._db, key & _PAGE, key >> PAGE_BITS) for key in candidates)
+        holding = (bool(Scan(text, self.meanings).spans(term)) for text in texts)
+        return np.array([key for key, holds in zip(candidates, holding, strict=True) if holds], np.int64)
+
+    def _density(self, word: Word) -> Scores:
+        density = np.full(self._size, _LEAST_WORTH, np.float32)
+        stems = Counter(stems_of(sorted(self.meanings[word])).values())
+        levels = [level for stem, _ in stems.most_common(_WEIGHED_STEMS) for level in self._weighted(stem)]
+        for level, keys in sorted(levels, key=lambda each: each[0]):
+            density[keys & _PAGE] = worth(level)
+        return density
+
+    def _weighted(self, stem: str) -> list[tuple[int, Keys]]:
+        if stem not in self._weights:
+            found = self._index.weighted(self._db, stem)
+            self._weights[stem] = [(level, self._parse(keys)) for level, keys in found]
+        return self._weights[stem]
+
+    def _parse(self, listed: str) -> Keys:
+        """A damaged index may name pages that are gone."""
+        keys = numbers(listed)
+        return keys[keys & _PAGE < self._size]
+
+    def _nothing(self) -> Scores:
+        return np.zeros(self._size, np.float32)
+
+
+def numbers(listed: str | None) -> Keys:
+    return np.fromstring(listed or "", np.int64, sep=",")
+
+
+def passage_text(db: Db, page_pk: int, number: int) -> str:
+    """It starts `number` times CHARACTERS into the page."""
+    stretch = func.substr(pages.c.text, number * CHARACTERS + 1, CHARACTERS + _SLACK)
+    return db.scalar(select(stretch).where(pages.c.pk == page_pk)) or ""
