@@ -6,14 +6,13 @@ from contextlib import closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
-from harvester.archive import derivations
 from harvester.archive.db import locations, presence, sqlite
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.migrations import bring_up_to_date, format_version
-from harvester.archive.records import headings, retrieval
+from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
+from harvester.archive.reindexing import reindex
 from harvester.archive.results.hit import Hit
-from harvester.archive.search.indexes import index_of
 from harvester.config import Config, load_config
 from harvester.errors import HarvesterError
 from harvester.records import Record
@@ -43,10 +42,10 @@ class Archive:
             )
         self.folder.mkdir(parents=True, exist_ok=True)
         self.store = locations.open_store(self.config)
-        self.catalog = locations.open_catalog(self.config)
+        self.catalog = locations.open_catalog(self.config, reindex)
         try:
             presence.refuse_unused(self.catalog, self.store)
-            bring_up_to_date(self.catalog, _reindex)
+            bring_up_to_date(self.catalog, reindex)
             with self.catalog.read() as db:
                 locations.refuse_half_moved(db)
         except BaseException:
@@ -97,18 +96,11 @@ def _search(db: Db, query: str, filters: Filters) -> "Search":
     return found
 
 
-def _reindex(db: Db) -> None:
-    headings.write_all(db)
-    index_of(db).rebuild(db)
-    for each in derivations.registry():
-        each.reindex(db)
-
-
 def exists(config: Config) -> bool:
     """Raises HarvesterError where there are originals whose catalog is lost."""
     store = locations.open_store(config)
     if config[locations.DATABASE]:
-        with closing(locations.open_catalog(config)) as catalog:
+        with closing(locations.open_catalog(config, reindex)) as catalog:
             with catalog.read() as db:
                 if format_version(db) > 0:
                     return True

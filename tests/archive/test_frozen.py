@@ -24,6 +24,18 @@ def as_far_as(now, then):
     return now
 
 
+def unranked(answered):
+    """Format 2 ranks hits, and cuts their snippets, in another way."""
+
+    def place(hit):
+        return hit["id"], hit["page"], hit["label"], hit["snippet"][slice(*hit["highlights"][0])]
+
+    return {
+        question: sorted(map(place, answer)) if question.startswith("search") else answer
+        for question, answer in answered.items()
+    }
+
+
 def thaw(harvest, name="format-1.zip"):
     with zipfile.ZipFile(FOLDER / name) as frozen:
         frozen.extractall(harvest.folder)
@@ -33,7 +45,7 @@ def thaw(harvest, name="format-1.zip"):
 def assert_whole(harvest, then):
     with Archive(harvest.archive) as archive:
         assert differences_from_schema(archive) == [], "A change to the schema needs a migration."
-    assert as_far_as(answers(harvest, then), then) == then
+    assert as_far_as(unranked(answers(harvest, then)), unranked(then)) == unranked(then)
     harvest.run("status")
     assert not harvest.run("audit", "--json").stdout
     statuses = harvest.statuses()
@@ -52,16 +64,10 @@ def test_a_format_1_catalog_on_postgresql_is_migrated_there(harvest, postgres, d
     restore = [postgres.tools / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database]
     statements = gzip.decompress((FOLDER / "format-1.sql.gz").read_bytes())
     subprocess.run(restore, input=statements, check=True, stdout=subprocess.DEVNULL)
-    # The two databases rank hits a little differently.
-    searches = {question: then.pop(question) for question in list(then) if question.startswith("search")}
 
     assert_whole(harvest, then)
 
     assert sql(database, "SELECT version_num FROM public_format_1.alembic_version") == [("1",)]
-    for question, hits in answers(harvest, searches).items():
-        assert {(hit["id"], hit["page"]) for hit in hits} == {
-            (hit["id"], hit["page"]) for hit in searches[question]
-        }
 
 
 def format_1_scope(base_url):

@@ -53,6 +53,10 @@ def test_an_older_format_is_read_through_a_copy(harvest, protected):
     assert found == {record["id"] for record in json_lines(harvest.run("export", "jsonl").stdout)} != set()
 
 
+def test_the_copy_of_an_older_format_has_a_search_index(protected):
+    assert protected("-m", "harvester", "search", "harb* -dues", "--count").stdout == "3\n"
+
+
 def test_it_is_searched_audited_and_served_and_refuses_a_crawl(harvest, protected):
     with Archive(harvest.archive) as archive:
         record = next(each for each in archive.documents() if each.pages and each.pages[0].text.strip())

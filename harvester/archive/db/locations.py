@@ -11,6 +11,7 @@ from sqlalchemy import Boolean, Text, column, select, table
 
 from harvester.archive.db import read_only, sqlite
 from harvester.archive.db.catalog import Catalog, Db
+from harvester.archive.db.migrations import Reindex
 from harvester.archive.db.schema import damage, versions
 from harvester.archive.originals.store import FolderStore, Store
 from harvester.config import Config
@@ -28,14 +29,14 @@ _ORIGINALS_LOOKED_FOR = 20
 arrival = table("arrival", column("digest", Text), column("is_complete", Boolean))
 
 
-def open_catalog(config: Config) -> Catalog:
+def open_catalog(config: Config, reindex: Reindex) -> Catalog:
     if config[DATABASE]:
         catalog: Catalog = _with_extra("db.postgres.catalog", DATABASE).PostgresCatalog(config[DATABASE])
         return catalog
     folder = config.archive.absolute()
-    return (
-        read_only.ReadOnlyCatalog(folder) if read_only.is_read_only(folder) else sqlite.SqliteCatalog(folder)
-    )
+    if read_only.is_read_only(folder):
+        return read_only.ReadOnlyCatalog(folder, reindex)
+    return sqlite.SqliteCatalog(folder)
 
 
 def open_store(config: Config) -> Store:

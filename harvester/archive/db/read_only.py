@@ -11,7 +11,7 @@ from typing import NoReturn
 from sqlalchemy import Engine, NullPool, create_engine
 
 from harvester.archive.db.catalog import ENGINE_OPTIONS, Catalog, Db
-from harvester.archive.db.migrations import FORMAT_VERSION, format_version, migrate_copy
+from harvester.archive.db.migrations import FORMAT_VERSION, Reindex, format_version, migrate_copy
 from harvester.archive.db.sqlite import FILE_NAME, SqliteCatalog, companion, connect_to_read
 from harvester.errors import StorageError
 
@@ -24,13 +24,13 @@ def is_read_only(folder: Path) -> bool:
 class ReadOnlyCatalog(SqliteCatalog):
     is_read_only = True
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, reindex: Reindex) -> None:
         super().__init__(folder)
         self._copies = ExitStack()
         try:
             if self._needs_copy():
                 with closing(SqliteCatalog(self._copy_to(self._copies))) as copy:
-                    migrate_copy(copy)
+                    migrate_copy(copy, reindex)
                 self._file = Path(copy.place)
         except BaseException:
             self.close()

@@ -23,6 +23,7 @@ from harvester.archive.db.migrations import bring_up_to_date
 from harvester.archive.db.schema import version_members, versions
 from harvester.archive.ledger import runs
 from harvester.archive.originals.store import FolderStore, Store
+from harvester.archive.reindexing import reindex
 from harvester.config import Config
 from harvester.errors import HarvesterError, StorageError, UsageError
 
@@ -56,10 +57,10 @@ def move(config: Config, report: Callable[[str], None]) -> Moved:
         db = stack.enter_context(_still(source.catalog))
         loading = None
         if config[DATABASE] and DATABASE in staying:
-            target = stack.enter_context(closing(locations.open_catalog(config)))
+            target = stack.enter_context(closing(locations.open_catalog(config, reindex)))
             from harvester.archive.moving.loading import Loading
 
-            bring_up_to_date(target)
+            bring_up_to_date(target, reindex)
             loading = Loading(db, target, report)
             moved.catalog = loading.reserve()
         # As in a crawl, an original is stored before the row that names it.

@@ -19,6 +19,7 @@ from harvester.archive.ledger import entries, runs, transitions
 from harvester.archive.records import facets
 from harvester.archive.removal import withdrawing
 from harvester.archive.removal.withdrawing import Target
+from harvester.archive.search.indexes import index_of
 
 # How long to wait for a running crawl to let go of a document.
 _PATIENCE_SECONDS = 30
@@ -55,6 +56,7 @@ def erase(archive: Archive, targets: Sequence[Target]) -> Remains:
     """Each step can be done again, so that the same command finishes an erasure that was cut short."""
     with archive.catalog.write() as db:
         hashes = {sha256 for target in targets for sha256 in _empty(db, target)}
+        index_of(db).purge(db)
         erased.note(db, hashes)
         _blank_findings(db, {target.id for target in targets})
         holders = damage.records_with(db, erased.still_named(db, hashes))

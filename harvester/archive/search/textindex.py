@@ -3,10 +3,10 @@
 import unicodedata
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from sqlalchemy import ColumnElement, column, delete, insert, select, table, true
+from sqlalchemy import ColumnElement, column, delete, func, insert, select, table, true
 
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import pages
@@ -20,6 +20,7 @@ Source: TypeAlias = tuple[int, str, str]
 # Of what each page's passages were made from.
 search_digests = table("search_digests", column("page_pk"), column("digest"))
 _AT_A_TIME = 100
+_REPORTED_EVERY = 5000
 _DIGESTED_AT_A_TIME = 2**20
 
 
@@ -39,6 +40,8 @@ class TextIndex(ABC):
             for passages in _passages(batch):
                 self._insert(db, passages)
                 self._add_words(db, {word: stem for each in passages for word, stem in each.stems.items()})
+            # A page that was deleted by hand may have left its digest behind.
+            db.execute(delete(search_digests).where(search_digests.c.page_pk.in_([s[0] for s in batch])))
             db.execute(insert(search_digests), [{"page_pk": s[0], "digest": _digest(s)} for s in batch])
 
     def remove(self, db: Db, document_pks: Sequence[int]) -> None:
@@ -61,11 +64,11 @@ class TextIndex(ABC):
         self.rebuild(db)
         return True
 
-    def rebuild(self, db: Db) -> None:
+    def rebuild(self, db: Db, report: Callable[[str], None] = lambda progress: None) -> None:
         self._empty(db)
         db.execute(delete(search_digests))
         db.execute(delete(search_words))
-        self.add_pages(db, _sources(db, true()))
+        self.add_pages(db, _reported(db, _sources(db, true()), report))
 
     @abstractmethod
     def purge(self, db: Db) -> None:
@@ -101,6 +104,14 @@ def _sources(db: Db, chosen: ColumnElement[bool]) -> Iterator[Source]:
     for pks in batches(sorted(db.scalars(searched)), _AT_A_TIME):
         found = select(*pages.c["pk", "text", "search_extra"]).where(pages.c.pk.in_(pks))
         yield from ((pk, text, heading) for pk, text, heading in db.execute(found.order_by(pages.c.pk)))
+
+
+def _reported(db: Db, sources: Iterable[Source], report: Callable[[str], None]) -> Iterator[Source]:
+    total = db.scalar(select(func.count()).where(pages.c.search_extra.is_not(None)))
+    for done, source in enumerate(sources):
+        if not done % _REPORTED_EVERY:
+            report(f"Making the search index: {done:,} of {total:,} pages")
+        yield source
 
 
 def _passages(sources: Iterable[Source]) -> Iterator[list[Passage]]:

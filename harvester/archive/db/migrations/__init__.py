@@ -6,6 +6,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 from sqlalchemy import inspect, text
 
@@ -13,6 +14,9 @@ from harvester.archive.db.catalog import Catalog, Db
 from harvester.errors import HarvesterError
 
 FORMAT_VERSION = 2
+
+# Fills the indexes of a migrated catalog, and reports its progress. It is today's code, so it is no step.
+Reindex: TypeAlias = Callable[[Db, Callable[[str], None]], None]
 
 
 def format_version(db: Db) -> int:
@@ -22,8 +26,7 @@ def format_version(db: Db) -> int:
     return int(db.scalar(text("SELECT version_num FROM alembic_version")) or 0)
 
 
-def bring_up_to_date(catalog: Catalog, reindex: Callable[[Db], None] | None = None) -> None:
-    """`reindex` fills the indexes of a migrated catalog. It is today's code, so it runs after all steps."""
+def bring_up_to_date(catalog: Catalog, reindex: Reindex) -> None:
     with catalog.read() as db:
         if _checked_version(db) == FORMAT_VERSION:
             return
@@ -37,9 +40,7 @@ def bring_up_to_date(catalog: Catalog, reindex: Callable[[Db], None] | None = No
         _report(f"Migrating the archive from format version {found}. First its catalog is backed up.")
         catalog.back_up(f"format-{found}")
         _upgrade(db, _report)
-        if reindex:
-            _report("Making the search index")
-            reindex(db)
+        reindex(db, _report)
         _report("Checking and saving the result")
     _report(
         f"The archive now has format version {FORMAT_VERSION}. "
@@ -47,12 +48,13 @@ def bring_up_to_date(catalog: Catalog, reindex: Callable[[Db], None] | None = No
     )
 
 
-def migrate_copy(copy: Catalog) -> None:
+def migrate_copy(copy: Catalog, reindex: Reindex) -> None:
     """For the temporary copy of a read-only catalog, which needs no backup."""
     with copy.migrate() as db:
         if 0 < (found := _checked_version(db)) < FORMAT_VERSION:
             _report(f"This read-only archive has format version {found}. Migrating a temporary copy.")
             _upgrade(db, _report)
+            reindex(db, _report)
 
 
 def _report(progress: str) -> None:
