@@ -54,7 +54,7 @@ def test_an_older_format_is_read_through_a_copy(harvest, protected):
 
 
 def test_the_copy_of_an_older_format_has_a_search_index(protected):
-    assert protected("-m", "harvester", "search", "harb* -dues", "--count").stdout == "3\n"
+    assert protected("-m", "harvester", "search", "harbou* -dues", "--count").stdout == "2\n"
 
 
 def test_it_is_searched_audited_and_served_and_refuses_a_crawl(harvest, protected):

@@ -198,6 +198,5 @@ def test_an_address_has_no_part_that_a_browser_would_tidy_away(parts):
 def test_the_plans_for_common_words_find_the_same(reader, monkeypatch, asked):
     expected = reader.go(f"/search?q={asked}")
     monkeypatch.setattr("harvester.archive.results.placing._FEW_HITS", 0)
-    monkeypatch.setattr("harvester.archive.db.sqlite._SAMPLE", 8)
     monkeypatch.setattr("harvester.derived.cases.store.lookup._COMMON", 0)
     assert reader.go(f"/search?q={asked}") == expected
