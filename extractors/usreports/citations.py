@@ -28,7 +28,9 @@ _PAGES = rf"(?:,?\s*(?P<at>at)(?:\s+pp?\.)?)?\s*(?P<page>{_PAGE}){_PIN}"
 _REPORTS = re.compile(rf"U\.?\s*S\.?(?:\s*\(\d\d?\s*(?:{_REPORTER})\))?{_PAGES}")
 _EARLY_REPORTS = re.compile(rf"(?:{_REPORTER})(?P<named>)(?:\s*\(\d+\s*U\.\s*S\.\)|,(?=\s+\d))?{_PAGES}")
 _VOLUME = re.compile(r"(?<![A-Za-z\d§$–-])([1-9]\d{0,2})\s*\Z")
-_SAME_VOLUME = re.compile(rf"(?:nte|ost),\s+(?:(?P<at>at)|pp?\.)\s*(?P<page>{_PAGE}){_PIN}")
+_SAME_VOLUME = [
+    re.compile(rf"{ending},\s+(?:(?P<at>at)|pp?\.)\s*(?P<page>{_PAGE}){_PIN}") for ending in ("nte", "ost")
+]
 _ANTE_OR_POST = re.compile(r"\b(?:[Aa]nte|[Pp]ost)")
 _TYPED = re.compile(
     rf"\b(\d{{1,3}})[\s.]*(?:U\.?\s*S\.?(?:\s*\(\d\d?\s*(?:{_REPORTER})\))?|({_REPORTER})),?\s*(?:at\s+)?"
@@ -84,7 +86,7 @@ def _of_early_reports(text: str) -> Iterator[Citation]:
 
 
 def _of_same_volume(text: str, volume: int) -> Iterator[Citation]:
-    for match in _SAME_VOLUME.finditer(text, 1):
+    for match in (match for each in _SAME_VOLUME for match in each.finditer(text, 1)):
         if _ANTE_OR_POST.match(text, match.start() - 1):
             yield _citation(match.start() - 1, volume, match, "same volume")
 

@@ -15,6 +15,7 @@ DOCKET = (
 _NUMBER_SIGN = re.compile(r"^\s*Nos?\b\.?\s*", re.I)
 _NAMED = re.compile(r"(\d+)[,\s-]*(orig|misc)(?:inal)?\.?", re.I)
 _DOCKET = re.compile(DOCKET)
+_PLAIN = re.compile(r"\d\d[–-]\d{1,5}\.?")
 _NUMBERED = re.compile(rf"\bNos?\.\s*((?:{DOCKET}(?:\.?[,;]?\s*(?:and\s+|\()?))+)")
 # Dockets, and then what happened on some day: "Argued", "Decided", "Supplemental decree entered".
 DOCKET_LINE = re.compile(
@@ -38,6 +39,13 @@ def normal_docket(text: str) -> str:
 
 def find_dockets(text: str) -> list[str]:
     return list(dict.fromkeys(normal_docket(docket) for docket in _DOCKET.findall(text)))
+
+
+def first_docket(text: str) -> str:
+    # A volume has thousands of the plainest kind.
+    if _PLAIN.fullmatch(text):
+        return text.rstrip(".").replace("–", "-")
+    return [*find_dockets(text), ""][0]
 
 
 def numbered_dockets(text: str, *, bare: bool = False) -> list[str]:

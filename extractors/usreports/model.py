@@ -131,6 +131,10 @@ class Case:
         return self.stage == "slip"
 
     @property
+    def is_among_orders(self) -> bool:
+        return self.kind == "TABLE" and not self.is_slip
+
+    @property
     def citation(self) -> str:
         return "" if self.is_slip else f"{self.volume} U.S. {self.first_page}"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from extractors.usreports.dockets import DOCKET, normal_docket
 from extractors.usreports.names import unwrap
 
 # In characters: how far before a citation its name may start.
@@ -16,7 +17,9 @@ _ONE_PARTY = re.compile(r"\b(?:In re|Ex parte) ")
 # What stands between the report of a lower court and what the Supreme Court did with its case.
 _HISTORY = re.compile(r", \d.*\b(?:cert\.|aff[’']d|rev[’']d|appeal|vacated|reh)[^\d;]*")
 _SENTENCE_OR_FIGURE = re.compile(r"[a-z]{4} [a-z]+ [a-z]{4}|[“”]|, \d+ [A-Z]|\(\d{4}\)")
-_SUPRA = re.compile(r"(?:upra|nfra|u-\s+pra|n-\s+fra),?\s+(?:at(?:\s+pp?\.)?|pp?\.)\s*(\d{1,4})(?!\w)")
+_NUMBERED = re.compile(rf"No\.\s*({DOCKET})(?:\s\([^()]*\))?[.,]\s+")
+_SUPRA_PAGE = re.compile(r"ra,?\s+(?:at(?:\s+pp?\.)?|pp?\.)\s*(\d{1,4})(?![\dA-Za-z])")
+_SUPRA = re.compile(r"\b(?:([Ss]u(?:-\s+)?p)|[Ii]n(?:-\s+)?f)\Z")
 _SHORT_NAME = re.compile(rf"(?<![^ (\[])(?=[A-Z])(?:(?:{_WORD}|v\.) ){{0,6}}(?:{_WORD}|et al\.),? \Z")
 _NOT_OURS = re.compile(r"(?:[\d)]|\bal\.|\bnote \d+), \Z")
 _OWN_PART = re.compile(r"\b(?:Parts?|Appendix)(?: [\w–-]+)?, \Z")
@@ -36,13 +39,15 @@ class Reference(NamedTuple):
 
 
 def find_references(text: str) -> Iterator[Reference]:
-    for match in _SUPRA.finditer(text, 1):
-        start = match.start() - 1
-        before = _words_before(text, start, 90)
-        named = None if _OWN_PART.search(before) else _SHORT_NAME.search(before)
-        if text[start] in "sSiI" and (named or not _NOT_OURS.search(before)):
-            word: Literal["supra", "infra"] = "supra" if text[start] in "sS" else "infra"
-            yield Reference(start, match.end(), word, int(match[1]), named[0].rstrip(", ") if named else "")
+    for match in _SUPRA_PAGE.finditer(text):
+        if word := _SUPRA.search(text, max(match.start() - 20, 0), match.start()):
+            before = _words_before(text, word.start(), 90)
+            named = None if _OWN_PART.search(before) else _SHORT_NAME.search(before)
+            if named or not _NOT_OURS.search(before):
+                name = named[0].rstrip(", ") if named else ""
+                yield Reference(
+                    word.start(), match.end(), "supra" if word[1] else "infra", int(match[1]), name
+                )
     for match in _SYLLABUS_PAGES.finditer(text):
         if _SENTENCE_END.search(text, max(match.start() - 24, 0), match.start()):
             yield Reference(*match.span(), "Pp.", int(match[1]))
@@ -55,7 +60,7 @@ def name_before(text: str, place: int) -> str:
     if one_party := [*_ONE_PARTY.finditer(second)]:
         first, versus, second = "", "", second[one_party[-1].start() :]
     elif petitioner := _PETITIONER.search(f"{first[-120:]} "):
-        first = petitioner[0].rstrip()
+        first = _NUMBERED.split(petitioner[0])[-1].rstrip()
     else:
         return ""
     second = _HISTORY.sub(", ", second)
@@ -63,6 +68,12 @@ def name_before(text: str, place: int) -> str:
     return f"{first}{versus}{second.rstrip(', (')}" if is_adjacent else ""
 
 
+def docket_before(text: str, place: int) -> str:
+    """That of `No. 90–1440, ante, p. 224`."""
+    numbers = _NUMBERED.finditer(text, max(place - 40, 0), place)
+    return next((normal_docket(each[1]) for each in numbers if each.end() == place), "")
+
+
 def _words_before(text: str, place: int, reach: int) -> str:
     """On one line. It ends in a space if one comes before `place`."""
-    return unwrap(text[max(place - reach, 0) : place].replace("\f", "\n") + "|")[:-1]
+    return unwrap(text[max(place - reach, 0) : place] + "|")[:-1]

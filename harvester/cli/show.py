@@ -9,11 +9,12 @@ from harvester import values
 from harvester.archive import Archive
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, find_record, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.derived.cases.corrections import FIELDS, typed_form
-from harvester.derived.cases.store import lookup, splits, texts
+from harvester.derived.cases.store import citations, lookup, splits, texts
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.records import Record
@@ -68,17 +69,25 @@ def _print_case(db: Db, held: HeldCase, numbers: list[int] | None, as_json: bool
     fields = {"case_id": case.id, "citation": case.citation, "document": held.document_id} | typed_form(case)
     fields["stage"] = case.stage
     history = texts.others(db, case, held.document_pk)
+    cited_by = citations.cited_by(db, case, Filters())
     if as_json:
         exact = {name: getattr(case, name) for name in FIELDS}
         if case.is_slip:
             exact |= {"first_page": None, "last_page": None}
         earlier = [{"stage": each.stage, "document": each.document_id} for each in history]
-        print_json([fields | exact | {"history": earlier, "text": text}])
+        print_json(
+            [fields | exact | {"history": earlier, "cited_by": [each.id for each in cited_by], "text": text}]
+        )
         return
     fields["history"] = "; ".join(f"{each.document_id} ({each.stage})" for each in history)
     for name, value in fields.items():
         if value and not numbers:
             click.echo(f"{click.style(f'{name:<17}', dim=True)} {value}")
+    if not numbers:
+        rows = (
+            (each.id, each.title, each.citation, "" if each.is_slip else str(each.page)) for each in cited_by
+        )
+        print_table(["Id", "Case", "Citation", "At page"], rows, "Cited by")
     click.echo(f"\n{text}")
 
 

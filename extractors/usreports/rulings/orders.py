@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from extractors.text.dates import MONTHS
-from extractors.usreports.dockets import DOCKET, find_dockets
+from extractors.usreports.dockets import DOCKET, find_dockets, first_docket
 from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward, unwrap
@@ -77,6 +77,13 @@ def read_orders(
     return cases + unresolved
 
 
+def order_starts(text: str) -> Iterator[tuple[int, int, str | None]]:
+    """Where each order's `No. 91–64.` starts and stops, and its first docket. A heading has None for that."""
+    for marker in _markers(text):
+        docket = marker["dockets"] and first_docket(marker["dockets"])
+        yield marker.end() - len(marker[0].lstrip()), marker.start() + len(marker[0].rstrip()), docket
+
+
 def unresolved_entry(volume: int, page: int, name: str, flag: str) -> Case:
     return Case(
         volume=volume,
@@ -91,7 +98,7 @@ def unresolved_entry(volume: int, page: int, name: str, flag: str) -> Case:
 
 
 def _paragraphs(volume: int, flow: Flow, heads: Mapping[int | None, Head]) -> Iterator[Case]:
-    markers = [each for each in _MARKERS.finditer(flow.text) if not each["dockets"] or _opens_order(each)]
+    markers = _markers(flow.text)
     calendar = Calendar(
         [each["day"] for each in markers if each["day"]], [head.label for head in heads.values()]
     )
@@ -121,6 +128,10 @@ def _paragraphs(volume: int, flow: Flow, heads: Mapping[int | None, Head]) -> It
                 _attach_writings(listed_together, flow, paragraph_end, stop)
             listed_together = []
         yield case
+
+
+def _markers(text: str) -> list[re.Match[str]]:
+    return [each for each in _MARKERS.finditer(text) if not each["dockets"] or _opens_order(each)]
 
 
 def _opens_order(marker: re.Match[str]) -> bool:

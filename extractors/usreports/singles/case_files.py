@@ -61,6 +61,24 @@ def read_case_file(leaves: list[Leaf], heads: list[Head], known: Known) -> Volum
     return Volume(number=known.volume, edition="case", leaves=leaves, entries=[], cases=[case])
 
 
+def own_parts(leaves: Sequence[Leaf], name: str, position: int) -> tuple[int, int]:
+    """Where a case starts in the body of its first page, and where it stops in that of its last.
+
+    The first page may begin with the end of another case, and the last may go on to the next one.
+    """
+    first, last = leaves[0].body, leaves[-1].body
+    start, stop = 0, len(first)
+    if lines := list(DOCKET_LINE.finditer(first)):
+        starts = [_caption_start(first, line.start()) for line in lines]
+        fits = [_fit(name, first[start : line.start()]) for start, line in zip(starts, lines, strict=True)]
+        place = max(range(len(lines)), key=lambda place: (fits[place], place + 1 == position))
+        start, stop = starts[place], [*starts, stop][place + 1]
+    if len(leaves) > 1:
+        line = DOCKET_LINE.search(last)
+        stop = _caption_start(last, line.start()) if line else len(last)
+    return start, stop
+
+
 def _agreed(votes: Counter[int]) -> int | None:
     """What two or more say, if they are the majority."""
     return next((value for value, count in votes.items() if count > max(1, votes.total() / 2)), None)
@@ -72,18 +90,10 @@ def _section(leaves: Sequence[Leaf], heads: Sequence[Head]) -> Section:
 
 
 def _without_neighbours(leaves: Sequence[Leaf], known: Known) -> list[Leaf]:
-    """The first page may begin with the end of another case, and the last may go on to the next one."""
+    start, stop = own_parts(leaves, known.name, known.position)
     own = list(leaves)
-    body = own[0].body
-    if lines := list(DOCKET_LINE.finditer(body)):
-        starts = [_caption_start(body, line.start()) for line in lines]
-        fits = [
-            _fit(known.name, body[start : line.start()]) for start, line in zip(starts, lines, strict=True)
-        ]
-        place = max(range(len(lines)), key=lambda place: (fits[place], place + 1 == known.position))
-        own[0] = replace(own[0], body=body[starts[place] : [*starts, len(body)][place + 1]])
-    if len(own) > 1 and (line := DOCKET_LINE.search(own[-1].body)):
-        own[-1] = replace(own[-1], body=own[-1].body[: _caption_start(own[-1].body, line.start())])
+    own[-1] = replace(own[-1], body=own[-1].body[:stop])
+    own[0] = replace(own[0], body=own[0].body[start:])
     return own
 
 

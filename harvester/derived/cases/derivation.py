@@ -14,7 +14,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag, Match
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import listings
-from harvester.derived.cases.store import indexing, lookup, splits
+from harvester.derived.cases.store import citations, indexing, lookup, splits
 from harvester.items import Description, Job
 
 _OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags", "stage")
@@ -60,6 +60,7 @@ class Cases(Derivation):
 
     def reindex(self, db: Db) -> None:
         indexing.rebuild(db)
+        citations.rebuild(db)
 
     def erase(self, db: Db, document_pk: int) -> None:
         splits.forget_corrections(db, document_pk)

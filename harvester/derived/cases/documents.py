@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from html import escape
 
@@ -25,6 +25,8 @@ class Document:
     # The opinion; or else the orders that start on the page, of which there may be none.
     cases: list[Case]
     is_orders: bool
+    # The orders that go on from an earlier page.
+    carried_over: list[Case] = field(default_factory=list)
 
     @property
     def citation(self) -> str:
@@ -62,6 +64,8 @@ class Contents:
                 )
             elif case.first_page in orders:
                 orders[case.first_page].cases.append(case)
+                for page in filter(orders.__contains__, range(case.first_page + 1, case.last_page + 1)):
+                    orders[page].carried_over.append(case)
         self.documents = sorted([*orders.values(), *opinions], key=lambda document: document.first_page)
         starts: Counter[int] = Counter()
         for document in self.documents:

@@ -18,17 +18,17 @@ from extractors.usreports.model import Leaf, by_printed_page, is_term
 from extractors.usreports.offprints import write_offprints
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
+from harvester.derived.cases.citing.network import Network, Node
 from harvester.derived.cases.documents import (
     STYLESHEET,
     Contents,
-    Document,
     folder_of,
     render_document,
     render_forwarding,
 )
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.folder_state import FolderState, Holding, Outline
-from harvester.derived.cases.markup import anchor, render_pages
+from harvester.derived.cases.markup import render_pages
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
 from harvester.derived.cases.stages import Term, passed_on
 from harvester.errors import HarvesterError, UsageError
@@ -58,6 +58,7 @@ class CaseFolder:
         self._changed: set[int] = set()
         # Only the latest volume's pages stay in memory.
         self._leaves: dict[str, list[Leaf]] = {}
+        self._nodes: dict[int, Node] = {}
 
     def edition(self, volume: int) -> Edition:
         if volume not in self._editions:
@@ -91,10 +92,14 @@ class CaseFolder:
         outlines = self._keep(self._changed)
         if joined := self._join_stages(outlines):
             outlines = self._keep(joined)
+        network = Network(
+            {volume: outline.cites for volume, outline in outlines.items()},
+            lambda volume: self._nodes.get(volume) or self._state.node(volume),
+        )
         for volume in outlines:
             is_current = self._written.signatures.get(str(volume)) == self._inputs(volume, outlines)
             if volume in self._changed or not is_current or not self._volume_folder(volume).exists():
-                cited = self._write_volume(self.edition(volume), outlines, pool, offprints_from)
+                cited = self._write_volume(self.edition(volume), network, pool, offprints_from)
                 self._written.cited_volumes[str(volume)] = cited
                 self._written.signatures[str(volume)] = self._inputs(volume, outlines)
         summaries = {volume: outline.summary for volume, outline in outlines.items()}
@@ -155,19 +160,24 @@ class CaseFolder:
                 sheet.write(
                     row_of(edition, case, f"{folder_of(volume)}/{holder.stem}.html" if holder else "")
                 )
-        stems = {str(page): document.stem for page, document in contents.by_page.items()}
-        signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, stems]))
+        self._nodes[volume] = node = Node.of(edition, contents, self._leaves_of)
+        self._state.keep_node(volume, node)
+        cites = {cited: _md5(repr(citations)) for cited, citations in node.citations.items()}
+        signature = _md5(repr([[each.md5 for each in edition.prints], edition.corrections, node.stems]))
         days = {case.decided for case in (*edition.found.values(), *edition.cases.values())}
-        outline = Outline(indexes.summary(edition), stems, signature, sorted(days))
+        outline = Outline(indexes.summary(edition), cites, signature, sorted(days))
         self._state.keep_outline(volume, outline)
         return outline
 
     def _inputs(self, volume: int, outlines: Mapping[int, Outline]) -> str:
-        """A volume's files depend on the volume itself, and on those that it cites."""
+        """A volume's files depend on the volume itself, on those that it cites, and on its citers."""
         volumes = [volume, *self._written.cited_volumes.get(str(volume), [])]
-        return _md5(
-            " ".join([__version__, *(outlines[each].signature for each in volumes if each in outlines)])
-        )
+        signatures = (outlines[each].signature for each in volumes if each in outlines)
+        citing = filter(None, (outline.cites.get(str(volume)) for outline in outlines.values()))
+        return _md5(" ".join([__version__, *signatures, *citing]))
+
+    def _leaves_of(self, md5: str) -> list[Leaf]:
+        return self._leaves.get(md5) or self._state.leaves(md5)
 
     def _set_edited_sheet_aside(self) -> None:
         sheet = self._path / SHEET
@@ -194,28 +204,21 @@ class CaseFolder:
         shutil.copyfile(sheet, self._state.folder / f"edited-{md5[:8]}.csv")
 
     def _write_volume(
-        self, edition: Edition, outlines: Mapping[int, Outline], pool: Pool, sources: Mapping[str, Path]
+        self, edition: Edition, network: Network, pool: Pool, sources: Mapping[str, Path]
     ) -> list[int]:
         """Returns the volumes that it cites."""
         folder = self._volume_folder(edition.number)
         folder.mkdir(parents=True, exist_ok=True)
-        leaves = {
-            each.md5: self._leaves.get(each.md5) or self._state.leaves(each.md5) for each in edition.prints
-        }
+        leaves = {each.md5: self._leaves_of(each.md5) for each in edition.prints}
         pages = {md5: by_printed_page(of_print) for md5, of_print in leaves.items()}
         contents = Contents(edition)
-        documents, cited = contents.documents, set()
+        documents = contents.documents
+        cited: set[int] = set()
         cuts: dict[str, dict[Path, list[int]]] = {}
         kept = set()
         for before, document, after in zip(
             [None, *documents], documents, [*documents[1:], None], strict=False
         ):
-
-            def link(volume: int, page: int, document: Document = document) -> str | None:
-                cited.add(volume)
-                stem = outlines[volume].stems.get(str(page)) if volume in outlines else None
-                return stem and _address(document, volume, stem, page)
-
             md5 = document.source.md5
             its_leaves = [leaf for page in document.pages for leaf in pages[md5].get(page, [])]
             pdf, cut = folder / f"{document.stem}.pdf", f"{md5} {document.first_page}-{document.last_page}"
@@ -223,7 +226,7 @@ class CaseFolder:
             if not has_pdf and md5 in sources:
                 cuts.setdefault(md5, {})[pdf] = [leaf.pdf_page for leaf in its_leaves]
                 self._written.offprints[document.stem], has_pdf = cut, True
-            body = render_pages(edition.number, its_leaves, link)
+            body = render_pages(its_leaves, network.links(document, cited)) + network.cited_by(document)
             _put(pdf.with_suffix(".html"), render_document(document, body, before, after, has_pdf=has_pdf))
             kept.add(pdf.with_suffix(".html"))
             if has_pdf:
@@ -260,11 +263,6 @@ class CaseFolder:
                     shutil.copyfileobj(rows, sheet)
         self._written.sheet_md5 = digest_file(self._path / SHEET).md5
         self._state.keep_written(self._written)
-
-
-def _address(here: Document, volume: int, stem: str, page: int) -> str:
-    folder = "" if volume == here.volume else f"../{'../US/' if is_term(here.volume) else ''}{volume}/"
-    return f"{'' if stem == here.stem else f'{folder}{stem}.html'}#{anchor(page)}"
 
 
 def _md5(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from extractors.files import replacing
 from extractors.usreports.model import Leaf, as_dict
+from harvester.derived.cases.citing.network import Node
 from harvester.derived.cases.edition import Correction, Edition, Print
 from harvester.derived.cases.stages import edition_of
 from harvester.errors import HarvesterError
@@ -38,8 +39,8 @@ class Outline:
     """What the rest of the folder needs of a volume, so that adding one does not load all the others."""
 
     summary: str
-    # The stem of the document that holds each page. Keys are page numbers, as JSON has them.
-    stems: dict[str, str]
+    # A digest of its citations of each volume. Keys are volume numbers, as JSON has them.
+    cites: dict[str, str]
     signature: str
     # The days on which its cases were decided.
     days: list[str]
@@ -91,6 +92,12 @@ class FolderState:
 
     def keep_outline(self, volume: int, outline: Outline) -> None:
         self._save(f"outline-{volume}.json", {name: getattr(outline, name) for name in outline.__slots__})
+
+    def node(self, volume: int) -> Node:
+        return Node.from_json(*self._load(f"citations-{volume}.json"))
+
+    def keep_node(self, volume: int, node: Node) -> None:
+        self._save(f"citations-{volume}.json", [node.targets, node.stems, node.citations])
 
     def rows(self, volume: int) -> Path:
         """The volume's part of cases.csv, under a header of its own."""

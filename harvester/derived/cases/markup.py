@@ -1,16 +1,15 @@
 """A run of pages, marked up with their styles, footnotes and citations, and written as they were printed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from html import escape
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from extractors.usreports.citations import find_citations
 from extractors.usreports.model import Leaf
 from harvester.derived.cases.footnotes import Footnotes
 from harvester.derived.cases.marked import Anchor, Marked
 
-# From a volume and a page to their address, or to None if that page is not held.
-Link = Callable[[int, int], str | None]
+# From some pages to the anchors of their citations: in their bodies, and in their notes. These are places in
+# the texts as they are when joined by one character, since a citation may run from one page to the next.
+Link = Callable[[Sequence[Leaf]], tuple[list[Anchor], list[Anchor]]]
 
 
 class Page(NamedTuple):
@@ -25,26 +24,20 @@ def anchor(page: int) -> str:
     return f"p{page}"
 
 
-def mark_up(volume: int, leaves: Sequence[Leaf], link: Link) -> list[Page]:
+def mark_up(leaves: Sequence[Leaf], link: Link) -> list[Page]:
     footnotes = Footnotes(leaves)
     pages = [
         Page(leaf, Marked(leaf.body, leaf.body_styles, marks), Marked(leaf.notes, leaf.note_styles, numbers))
         for leaf, marks, numbers in zip(leaves, footnotes.marks, footnotes.numbers, strict=True)
     ]
-    for texts in ([page.body for page in pages], [page.notes for page in pages]):
-        # The texts are searched as one, since a citation may run from one page to the next.
-        _share_out(list(_citations("\f".join(each.text for each in texts), volume, link)), texts)
+    in_bodies, in_notes = link(leaves)
+    _share_out(in_bodies, [page.body for page in pages])
+    _share_out(in_notes, [page.notes for page in pages])
     return pages
 
 
-def render_pages(volume: int, leaves: Sequence[Leaf], link: Link) -> str:
-    return "".join(map(_as_printed, mark_up(volume, leaves, link)))
-
-
-def _citations(text: str, volume: int, link: Link) -> Iterator[Anchor]:
-    for cited in find_citations(text, volume):
-        if address := link(cited.volume, cited.page):
-            yield Anchor(cited.start, cited.stop, f'href="{escape(address)}"')
+def render_pages(leaves: Sequence[Leaf], link: Link) -> str:
+    return "".join(map(_as_printed, mark_up(leaves, link)))
 
 
 def _share_out(anchors: list[Anchor], texts: list[Marked]) -> None:

@@ -1,12 +1,15 @@
 """Volumes and cases of the U.S. Reports, to read."""
 
+from functools import partial
+
 from flask import Blueprint, abort, render_template, url_for
 from markupsafe import Markup
 
 from extractors.usreports.model import is_term
-from harvester.derived.cases.store import lookup, texts
+from harvester.derived.cases.citing.targets import Target
+from harvester.derived.cases.store import citations, lookup, texts
 from harvester.derived.cases.store.lookup import HeldCase
-from harvester.web.console import snapshot
+from harvester.web.console import on_show, snapshot
 from harvester.web.parameters import batch
 
 blueprint = Blueprint("cases", __name__)
@@ -27,10 +30,23 @@ def contents(volume: int) -> str:
 @blueprint.get("/cases/<case_id>")
 def read(case_id: str) -> str:
     held = find(case_id)
-    pages = lookup.body(snapshot(), held, lambda cited: url_for(".read", case_id=cited))
+    pages = lookup.body(snapshot(), held, partial(_address, held.case.id), on_show())
+    cited_by = citations.cited_by(snapshot(), held.case, on_show())
     history = texts.others(snapshot(), held.case, held.document_pk)
     # `body` has escaped the text, and the markup is its own.
-    return render_template("case.html", held=held, case=held.case, pages=Markup(pages), history=history)
+    return render_template(
+        "case.html", held=held, case=held.case, pages=Markup(pages), history=history, cited_by=cited_by
+    )
+
+
+@blueprint.get("/volumes/<int(max=999):volume>/<int(max=9999):page>")
+def printed_page(volume: int, page: int) -> str:
+    """Where a citation leads that does not say which of a page's orders it means."""
+    listed = lookup.holding(snapshot(), volume, page)
+    if not listed:
+        abort(404, f"The collection has no case at {volume} U.S. {page}.")
+    pages = lookup.body(snapshot(), listed[-1], partial(_address, None), on_show(), page)
+    return render_template("case_page.html", volume=volume, page=page, listed=listed, pages=Markup(pages))
 
 
 def find(case_id: str) -> HeldCase:
@@ -38,3 +54,9 @@ def find(case_id: str) -> HeldCase:
     if held is None:
         abort(404, "The collection has no such case. Search for its citation, or for a party.")
     return held
+
+
+def _address(own_id: str | None, volume: int, page: int, meant: Target | None) -> str:
+    if meant is None:
+        return url_for(".printed_page", volume=volume, page=page)
+    return "" if meant.id == own_id else url_for(".read", case_id=meant.id)

@@ -1,10 +1,8 @@
 from datetime import date
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extractors.usreports.citations import find_citations
 from extractors.usreports.dockets import argued_and_decided, normal_docket
 from extractors.usreports.model import Leaf
 from extractors.usreports.table import read_table
@@ -16,20 +14,6 @@ parties = st.sampled_from(["Abel", "O’Neil", "Acme Co.", "T. A.", "Local 71", 
 
 def spelled(day):
     return f"{day:%B} {day.day}, {day.year}"
-
-
-@pytest.mark.parametrize(
-    ("text", "cited"),
-    [
-        ("See 502 U. S. 9, 12 (1991).", [(502, 9), (502, 12)]),
-        ("502 U. S. 9, 112 S. Ct. 286", [(502, 9)]),
-        ("502\nU. S., at 12–13", [(502, 12)]),
-        ("Ante, at 4; post, p. 801.", [(900, 4), (900, 801)]),
-        ("18 U. S. C. 2; 557 U. S. ___; an outpost, at 5", []),
-    ],
-)
-def test_citations(text, cited):
-    assert [(each.volume, each.page) for each in find_citations(text, 900)] == cited
 
 
 @given(

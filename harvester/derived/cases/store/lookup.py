@@ -5,9 +5,8 @@ one back. `harvester.derived.cases.corrections.typed_form` gives the values that
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 from sqlalchemy import ColumnElement, and_, func, or_, select
 
@@ -16,12 +15,13 @@ from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import documents, parts
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import corrections
+from harvester.derived.cases.citing.links import Address, Links
 from harvester.derived.cases.edition import Correction, Edition, volume_of
-from harvester.derived.cases.markup import anchor, render_pages
+from harvester.derived.cases.markup import render_pages
 from harvester.derived.cases.names import readings
 from harvester.derived.cases.query import parse_case_query, spellings
-from harvester.derived.cases.store import indexing, splits, texts
-from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases
+from harvester.derived.cases.store import citations, indexing, splits, texts
+from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases, holds
 from harvester.errors import UsageError
 
 _PDF_PAGE = (
@@ -68,7 +68,7 @@ def get(db: Db, case_id: str) -> HeldCase | None:
 
 def holding(db: Db, volume: int, page: int) -> list[HeldCase]:
     """The opinion that a cited page belongs to, or all the orders on it."""
-    return _select(db, _holds(volume, page))
+    return _select(db, holds(volume, page))
 
 
 def opinion_at(db: Db, document_id: str, pdf_page: int) -> HeldCase | None:
@@ -82,7 +82,7 @@ def opinion_at(db: Db, document_id: str, pdf_page: int) -> HeldCase | None:
     if place is None or place.page is None:
         return None
     is_opinion = (documents.c.id == document_id) & cases.c.is_order.is_(False)
-    return next(iter(_select(db, _holds(*place) & is_opinion)), None)
+    return next(iter(_select(db, holds(*place) & is_opinion)), None)
 
 
 def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldCase]:
@@ -93,7 +93,7 @@ def of_volume(db: Db, volume: int, *, limit: int, offset: int = 0) -> list[HeldC
 
 def opinions(db: Db, filters: Filters) -> list[HeldCase]:
     """All but the orders."""
-    return _select(db, cases.c.is_order.is_(False) & _passes(filters))
+    return _select(db, cases.c.is_order.is_(False) & passes(filters))
 
 
 def place_of(db: Db, volume: int, page: int, case: Case | None = None) -> Place | None:
@@ -124,13 +124,13 @@ def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int
     are_common = all(_is_common(db, word) for word in query.words)
     named = [_is_named(word, are_common, may_be_year=len(query.words) > 1) for word in query.words]
     # The names in a citation are abbreviated, so there they only tell the orders of a page apart.
-    clauses += [_holds(*query.citation)] if query.citation else named
+    clauses += [holds(*query.citation)] if query.citation else named
     first = [each.desc() for each in named] if query.citation else []
     if query.decided:
         clauses.append(cases.c.decided.between(query.decided, f"{query.decided}-99"))
     if not clauses:
         return []
-    passing = and_(_passes(filters), *clauses)
+    passing = and_(passes(filters), *clauses)
     return _select(db, passing, limit, offset, first=[*first, cases.c.is_order])
 
 
@@ -145,23 +145,18 @@ def pin_page(db: Db, held: HeldCase, typed: str) -> tuple[int, int] | None:
     return (pin, pdf_page) if pdf_page else None
 
 
-def body(db: Db, held: HeldCase, address: Callable[[str], str]) -> str:
-    """The case's pages as HTML. `address` gives the address of a case from its id."""
+def body(db: Db, held: HeldCase, address: Address, shown: Filters, page: int | None = None) -> str:
+    """The case's pages as HTML; or one of them, as no case's own. Only what is `shown` is linked to."""
     case = held.case
-
-    @cache
-    def link(volume: int, page: int) -> str | None:
-        # In a slip, `ante` and `post` count the pages of another writing.
-        if is_term(volume):
-            return None
-        if volume == case.volume and case.first_page <= page <= case.last_page:
-            return f"#{anchor(page)}"
-        found = select(cases.c.id).where(_holds(volume, page)).order_by(cases.c.first_page.desc(), cases.c.pk)
-        cited = db.scalar(found.limit(1))
-        return cited and f"{address(cited)}#{anchor(page)}"
-
-    leaves = splits.leaves(db, held.document_pk, (case.first_page, case.last_page))
-    return render_pages(case.volume, leaves, link)
+    first, last = (page, page) if page else (case.first_page, case.last_page)
+    on_pages = [case]
+    if case.is_among_orders:
+        is_near = (
+            (cases.c.volume == case.volume) & (cases.c.first_page <= last) & (cases.c.last_page >= first)
+        )
+        on_pages = [each.case for each in _select(db, is_near & cases.c.is_order)]
+    links = Links(case.volume, on_pages, citations.holding(db, shown), address, "" if page else case.id)
+    return render_pages(splits.leaves(db, held.document_pk, (first, last)), links)
 
 
 def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
@@ -197,7 +192,7 @@ def _edition_with(db: Db, case_id: str) -> Edition:
     return edition
 
 
-def _passes(filters: Filters) -> ColumnElement[bool]:
+def passes(filters: Filters) -> ColumnElement[bool]:
     """A case has a date, a kind and authors of its own, which its volume lacks."""
     clauses = [filters.on_records()]
     if filters.since:
@@ -234,10 +229,6 @@ def _has_term(terms: Iterable[str], is_common: bool = False) -> ColumnElement[bo
     """Any of them. For a name such as United States, going through the cases in order soon finds enough."""
     found = _with_term(terms)
     return found.where(case_terms.c.case_pk == cases.c.pk).exists() if is_common else cases.c.pk.in_(found)
-
-
-def _holds(volume: int, page: int) -> ColumnElement[bool]:
-    return (cases.c.volume == volume) & (cases.c.first_page <= page) & (cases.c.last_page >= page)
 
 
 def _select(

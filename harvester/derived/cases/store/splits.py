@@ -13,7 +13,7 @@ from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.stages import Term, passed_on
-from harvester.derived.cases.store import indexing, texts
+from harvester.derived.cases.store import citations, indexing, texts
 from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, cases
 from harvester.errors import UsageError
 
@@ -27,7 +27,7 @@ _ADD_CASES = insert(cases).returning(cases.c.pk, cases.c.id)
 def keep(db: Db, document_pk: int, found: Volume | str | None) -> None:
     """Replace what is known of one document's cases. A string says why it could not be split."""
     before = db.scalar(select(case_prints.c.volume).where(case_prints.c.document_pk == document_pk))
-    for table in (case_prints, case_pages):
+    for table in (case_prints, case_pages, cases):
         db.execute(delete(table).where(table.c.document_pk == document_pk))
     indexing.write_parts(db, document_pk, [])
     volumes = {before}
@@ -207,6 +207,7 @@ def _write(db: Db, volume: int, current: Edition | None) -> None:
         for md5, document_pk in pks.items():
             own = {id_: case for id_, case in current.standing.items() if current.source(case).md5 == md5}
             indexing.add_terms(db, document_pk, {pk: own[id_] for pk, id_ in added if id_ in own})
+            citations.add(db, document_pk, own.values(), {id_: pk for pk, id_ in added if id_ in own})
             indexing.write_parts(db, document_pk, own.values())
 
 

@@ -1,6 +1,6 @@
 """The tables of cases."""
 
-from sqlalchemy import JSON, Boolean, Column, Index, Integer, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ColumnElement, Index, Integer, Table, Text
 
 from harvester.archive.db.schema import Name, documents, link_column, pk_column, tables
 
@@ -62,3 +62,26 @@ case_terms = Table(
     link_column("case_pk", "cases", primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
+
+# Each case's citations of the U.S. Reports. `page` is where one stands, and the columns from `volume` on are
+# those of a `Mention`.
+case_citations = Table(
+    "case_citations",
+    tables,
+    link_column("case_pk", "cases", primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("page", Integer, nullable=False),
+    Column("is_full", Boolean, nullable=False),
+    Column("volume", Integer, nullable=False),
+    Column("first_page", Integer, nullable=False),
+    Column("pin", Integer),
+    Column("name", Text, nullable=False),
+    Column("docket", Name, nullable=False),
+    Index("ix_case_citations_cited", "volume", "first_page"),
+    sqlite_with_rowid=False,
+)
+
+
+def holds(volume: int, page: int) -> ColumnElement[bool]:
+    """Whether a case has text on that page."""
+    return (cases.c.volume == volume) & (cases.c.first_page <= page) & (cases.c.last_page >= page)
