@@ -4,10 +4,8 @@ import csv
 import re
 
 import pytest
-from sqlalchemy import select
 
-from harvester.archive import Archive, recording
-from harvester.archive.db.schema import ledger
+from harvester.archive import Archive
 from harvester.demo.volume import sample_volume
 from harvester.derived.cases.store import lookup
 from tests.derived.cases.built import cases_in, preliminary_print, save_rows, slip, write_volume
@@ -94,9 +92,7 @@ def test_an_archive_follows_it_and_searches_only_the_best_text(harvest, site, tm
     assert hits() == ["scotus/900bv"]
     assert {row["stage"] for row in cases_in(tmp_path / "out").values()} == {"bound"}
 
-    with Archive(harvest.archive) as archive, archive.catalog.write() as db:
-        entry_pk = db.scalar(select(ledger.c.pk).order_by(ledger.c.pk.desc()))
-        recording.withdraw(db, entry_pk, "A person doubts the volume.")
+    harvest.run("remove", "scotus/900bv", "--yes")
 
     assert (shown()["case_id"], hits()) == ("2030.08-6", ["scotus/2030-08-6_new_b"])
 
