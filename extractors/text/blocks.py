@@ -1,10 +1,10 @@
 """The paragraphs, headings, lists and tables that readers find, and the page that they make."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import groupby
+from itertools import groupby, product
 from typing import cast
 
 from extractors.model import Page
@@ -24,6 +24,8 @@ _DEEPEST_LIST = 20
 @dataclass(frozen=True, slots=True)
 class Table:
     rows: Sequence[Sequence[str]]
+    # Where the whole grid is known: the rows and columns that each merged cell takes, by its row and column.
+    spans: Mapping[tuple[int, int], tuple[int, int]] | None = None
 
     @classmethod
     def from_spans(cls, rows: Iterable[Iterable[tuple[str, int, int]]]) -> "Table":
@@ -110,9 +112,9 @@ def _tidy(block: Block) -> Block | None:
         cells = [" ".join(cell.replace(_SOFT_HYPHEN, "").split()) for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells or block.spans:
             rows.append(cells)
-    return Table(rows) if rows else None
+    return Table(rows, block.spans) if rows else None
 
 
 def _table_text(table: Table, layout: bool) -> str:
@@ -138,10 +140,26 @@ def _fragment(blocks: Iterable[Block]) -> str:
 
 def _markup(block: Block) -> str:
     if isinstance(block, Table):
-        rows = ("</td><td>".join(escape(cell, quote=False) for cell in row) for row in block.rows)
-        return _finish("<table>\n" + "".join(f"<tr><td>{row}</td></tr>\n" for row in rows) + "</table>")
+        return _finish("<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in _row_markup(block)) + "</table>")
     tag = f"h{min(max(block.level, 1), 6)}" if isinstance(block, Heading) else "p"
     return _finish(f"<{tag}>{escape(_words(block), quote=False)}</{tag}>")
+
+
+def _row_markup(table: Table) -> Iterator[str]:
+    if table.spans is None:
+        yield from ("".join([f"<td>{escape(cell, quote=False)}</td>" for cell in row]) for row in table.rows)
+        return
+    width = max(map(len, table.rows))
+    covered: set[tuple[int, int]] = set()
+    for top, row in enumerate(table.rows):
+        cells = []
+        for left, text in enumerate([*row, *[""] * (width - len(row))]):
+            if (top, left) not in covered:
+                down, across = table.spans.get((top, left), (1, 1))
+                covered.update(product(range(top, top + down), range(left, left + across)))
+                spans = f' rowspan="{down}"' * (down > 1) + f' colspan="{across}"' * (across > 1)
+                cells.append(f"<td{spans}>{escape(text, quote=False)}</td>")
+        yield "".join(cells)
 
 
 def _list_markup(items: Iterable[Item]) -> str:

@@ -22,7 +22,7 @@ class Word(NamedTuple):
 
 
 def lay_out(words: Iterable[Word]) -> str:
-    rows = [_phrases(row) for row in _rows(words)]
+    rows = [_phrases(row) for row in in_rows(words)]
     phrases = [phrase for row in rows for phrase in row]
     if not phrases:
         return ""
@@ -37,7 +37,8 @@ def lay_out(words: Iterable[Word]) -> str:
     return "\n".join(lines)
 
 
-def _rows(words: Iterable[Word]) -> list[list[Word]]:
+def in_rows(words: Iterable[Word]) -> list[list[Word]]:
+    """From the top down. The words of a row are in no order."""
     rows: list[list[Word]] = []
     for word in sorted(words, key=lambda word: -word.baseline):
         # Half a line's grace keeps a footnote's mark in its line.

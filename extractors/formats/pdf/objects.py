@@ -24,18 +24,18 @@ class Drawn(NamedTuple):
         xs, ys = zip(*corners, strict=True)
         return Box(min(xs), min(ys), max(xs), max(ys))
 
-    def straight_lines(self) -> Iterator[tuple[Point, Point]]:
-        """Of a path."""
+    def outlines(self) -> list[list[Point]]:
+        """Of a path: the points of each part of it. Those that steer a curve are among them."""
         matrices = (_matrix(self.handle), *self.placement)
         x, y = ctypes.c_float(), ctypes.c_float()
-        last = (0.0, 0.0)
+        outlines: list[list[Point]] = []
         for index in range(raw.FPDFPath_CountSegments(self.handle)):
             segment = raw.FPDFPath_GetPathSegment(self.handle, index)
             raw.FPDFPathSegment_GetPoint(segment, x, y)
-            point = _moved((x.value, y.value), matrices)
-            if raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO:
-                yield last, point
-            last = point
+            if not index or raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
+                outlines.append([])
+            outlines[-1].append(_moved((x.value, y.value), matrices))
+        return outlines
 
 
 def drawn_on(page: Handle) -> Iterator[Drawn]:

@@ -1,0 +1,86 @@
+"""Tells a line that starts a row from one that goes on with the cells above it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from extractors.tables.columns import Stretch
+from extractors.tables.phrases import Line, Phrase
+
+# In ems, from baseline to baseline. Closer lines stand side by side; the lines of a cell are no further apart.
+_BESIDE = 0.85
+_WIDEST_LEADING = 1.5
+_OPEN_ENDS = (",", "-", "/", "&", " and", " or", " of", " the", " for", " to", " in", " by", " with")
+
+
+def rows_of(lines: Sequence[Line], extents: Sequence[Stretch]) -> list[list[Line]]:
+    """Of lines that no rule parts. Their phrases know their columns."""
+    steps = [above.baseline - line.baseline for above, line in pairwise(lines) if _has_values(line)]
+    usual_step = median(steps) if steps else 0
+    rows = [[lines[0]]]
+    for line, following in zip(lines[1:], [*lines[2:], None], strict=False):
+        if _goes_on(rows[-1], line, following, extents, usual_step):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return rows
+
+
+def is_stack(lines: Sequence[Line]) -> bool:
+    """Whether the lines between two rules are several rows, and not one row of cells with several lines."""
+    if len(lines) < 2:
+        return False
+    columns: dict[int, list[Phrase]] = {}
+    for line in lines:
+        for phrase in line.phrases:
+            columns.setdefault(phrase.columns.start, []).append(phrase)
+    first, *others = (columns[column] for column in sorted(columns))
+    stacks = sum(sum(phrase.is_figure for phrase in column) > 1 for column in others)
+    if others and len(first) > 1 and 2 * stacks >= len(others):
+        return True
+    return any(
+        above.baseline - line.baseline > 1.8 * line.size and _has_values(line) and _is_labelled(line)
+        for above, line in pairwise(lines)
+    )
+
+
+def _has_values(line: Line) -> bool:
+    return line.phrases[-1].columns.start > 0
+
+
+def _is_labelled(line: Line) -> bool:
+    return line.phrases[0].columns.start == 0 and not line.phrases[0].text[0].islower()
+
+
+def _goes_on(
+    row: list[Line], line: Line, following: Line | None, extents: Sequence[Stretch], usual_step: float
+) -> bool:
+    step = row[-1].baseline - line.baseline
+    latest = {phrase.columns.start: phrase for above in row for phrase in above.phrases}
+    pairs = [(latest.get(phrase.columns.start), phrase) for phrase in line.phrases]
+    if step > _WIDEST_LEADING * line.size or any(a and a.is_figure and b.is_figure for a, b in pairs):
+        return False
+    if step < _BESIDE * line.size:
+        return True
+    above, first = pairs[0]
+    if first.columns.start:
+        # Without a label, it is the rest of some cells, or the figures of a label that stands above them.
+        if list(latest) == [0]:
+            return True
+        return all(a and a.columns == b.columns and not b.is_figure and not a.is_figure for a, b in pairs)
+    if above is None or first.is_figure or above.text.endswith(":"):
+        return False
+    is_whole = len(pairs) > 1 and len(pairs) == len(latest)
+    if is_whole and above.text[0].islower():
+        return False
+    if first.text[0].islower() or above.text.endswith(_OPEN_ENDS):
+        return not above.text[0].islower() or len(row) > 1 or len(pairs) == 1
+    if len(pairs) > 1:
+        return len(latest) == 1 and first.text[0] == "("
+    # A label alone heads the rows below it, unless it is set as the rest of the label above.
+    is_full = above.right + first.words[0].right - first.left > extents[0][1] - line.size
+    heads = (
+        following is not None and following.left > first.left + 1 and not following.phrases[0].columns.start
+    )
+    hangs = first.left > above.left + 1 or first.text[0] == "("
+    return not heads and ((is_full and hangs) or step < 0.85 * usual_step)
