@@ -1,5 +1,6 @@
 """The head of a table that has no upright rules: which lines it takes, and what each heading spans."""
 
+import re
 from collections.abc import Sequence
 
 from extractors.tables.columns import Stretch
@@ -7,23 +8,22 @@ from extractors.tables.model import Cell, Rule
 from extractors.tables.phrases import Line, Phrase
 
 _MOST_LINES = 9
+_YEAR = re.compile(r"(?:19|20)\d\d\b(?![.,]\d)")
 
 
 def head_length(lines: Sequence[Line], ruled_off: Sequence[bool]) -> int:
     """`ruled_off` tells for each line whether a rule runs across the table above it."""
-    most = min(_MOST_LINES, len(lines) - 1)
-    data = [place for place, line in enumerate(lines[: most + 2]) if _is_data(line)]
-    # A line of years looks like data, but several such lines are.
-    rules = [
-        place for place in range(1, most + 1) if ruled_off[place] and sum(each < place for each in data) < 2
-    ]
-    for place in rules:
-        if any(line.phrases[0].columns.start == 0 for line in lines[: place + 1]):
+    top = lines[: _MOST_LINES + 1]
+    is_labelled = [line.phrases[0].columns.start == 0 for line in top]
+    # One line of figures may be headings, such as years, but two are data.
+    data = [place for place, line in enumerate(top) if line.has_figures and is_labelled[place]]
+    for place in range(1, data[1] + 1 if len(data) > 1 else len(top)):
+        if ruled_off[place] and any(is_labelled[: place + 1]):
             return place
-    labelled = next((place for place, line in enumerate(lines) if not line.phrases[0].columns.start), 0)
-    if not data:
-        return labelled if labelled <= most else 0
-    length = data[0]
+    figures = (place for place, line in enumerate(top) if line.has_figures and not _are_years(line))
+    length = next((place for place in figures if any(is_labelled[: place + 1])), None)
+    if length is None:
+        return is_labelled.index(True) if any(is_labelled) else 0
     while length and lines[length - 1].phrases[-1].columns.start == 0:
         length -= 1
     return length
@@ -52,9 +52,8 @@ def head_cells(lines: Sequence[Line], extents: Sequence[Stretch], rules: Sequenc
     return cells
 
 
-def _is_data(line: Line) -> bool:
-    label, *values = line.phrases
-    return not label.columns.start and 2 * sum(value.is_figure for value in values) >= len(values) > 0
+def _are_years(line: Line) -> bool:
+    return all(_YEAR.match(phrase.text) for phrase in line.phrases[1:] if phrase.is_figure)
 
 
 def _is_same_heading(above: Cell, phrase: Phrase, span: range, rules: Sequence[Rule]) -> bool:
@@ -79,7 +78,7 @@ def _span(phrase: Phrase, line: Line, extents: Sequence[Stretch], under: Sequenc
             if along and first <= along[0] <= own.start and own.stop <= along[-1] + 1 <= stop:
                 return range(along[0], along[-1] + 1)
     left, right = extents[own.start]
-    if len(own) == 1 and left <= phrase.left and phrase.right <= right and not under:
+    if len(own) == 1 and left <= phrase.left and phrase.right <= right:
         return own
     centred = [
         range(start, end)

@@ -20,6 +20,10 @@ CAPTION = re.compile(
     r" (?-i:[A-Z]{0,3}[-.–]?\d|[IVX]+\b)",
     re.IGNORECASE,
 )
+LIST_MARK = re.compile(
+    r"\W{1,3}|\(?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivxIVX]+)[.)]|\(?[a-z]|\d+(?:\.\d+){2,}|\[\w+\]"
+)
+LEADER = re.compile(r"[.·]{4,}|…{2,}")
 NOTE = re.compile(r"(?:Sources?|Notes?|Quellen?|Fuentes?|Abbreviations) ?[:.]", re.IGNORECASE)
 
 
@@ -67,6 +71,11 @@ class Line:
     @property
     def middle(self) -> float:
         return self.baseline + self.size / 3
+
+    @property
+    def has_figures(self) -> bool:
+        """Whether at least half of the phrases after the first are figures."""
+        return 2 * sum(phrase.is_figure for phrase in self.phrases[1:]) >= len(self.phrases) - 1 > 0
 
     @property
     def words(self) -> list[Word]:

@@ -1,7 +1,8 @@
 """Picks out the runs of lines that may be a table, from the prose around and beside them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from heapq import nlargest
+from itertools import pairwise, product
 
 from extractors.tables.model import Area, Drawing, Rule
 from extractors.tables.phrases import CAPTION, NOTE, Line, Phrase, lines_of
@@ -10,20 +11,60 @@ from extractors.text.layout import Word
 # In ems.
 _WIDEST_STEP = 3.6
 _NARROWEST_PROSE = 11
-_FEWEST_LINES_OF_PROSE = 3
 _TALLEST_ROW = 12
+_FEWEST_LINES_OF_PROSE = 3
+# In points.
+_NARROWEST_FRAME = 100
+_MOST_FRAMES = 20
 
 
 def regions(words: Sequence[Word], drawing: Drawing) -> Iterator[list[Line]]:
+    for frame in _frames(drawing.level):
+        level = [word for word in words if frame.bottom < word.baseline < frame.top]
+        inside = {word for word in level if frame.left < (word.left + word.right) / 2 < frame.right}
+        if 0 < len(inside) < len(level) and _stands_alone(inside, level, frame):
+            yield from _regions([word for word in level if word in inside], drawing)
+            words = [word for word in words if word not in inside]
+    yield from _regions(words, drawing)
+
+
+def _frames(rules: Sequence[Rule]) -> Iterator[Area]:
+    """Where three or more long rules have the same ends. The largest comes first."""
+    stacks: dict[tuple[int, int], list[Rule]] = {}
+    for rule in rules:
+        if rule.end - rule.start > _NARROWEST_FRAME:
+            start, end = round(rule.start / 3), round(rule.end / 3)
+            near = product((start, start - 1, start + 1), (end, end - 1, end + 1))
+            stacks.setdefault(next((key for key in near if key in stacks), (start, end)), []).append(rule)
+    frames = [
+        Area(stack[0].start, min(stack).at, stack[0].end, max(stack).at)
+        for stack in stacks.values()
+        if len(stack) > 2
+    ]
+    yield from nlargest(_MOST_FRAMES, frames, key=lambda frame: frame.size)
+
+
+def _stands_alone(inside: set[Word], level: list[Word], frame: Area) -> bool:
+    """Whether what is beside a frame is something else, and not more columns of the same rows."""
+    outside = [word for word in level if word not in inside]
+    if any(word.left < frame.right - 1 and word.right > frame.left + 1 for word in outside):
+        return False
+    own = {round(word.baseline) for word in inside}
+    shared = own.intersection(round(word.baseline) for word in outside)
+    return len(shared) < 0.6 * len(own) or any(_paragraphs(lines_of(outside)))
+
+
+def _regions(words: Sequence[Word], drawing: Drawing) -> Iterator[list[Line]]:
     lines = lines_of(words, drawing.upright)
     if sum(len(line.phrases) > 1 for line in lines) < 2:
         return
-    paragraphs = [each for each in _paragraphs(lines) if not _is_cell(Area.around(each), each, drawing.level)]
-    prose = {word for paragraph in paragraphs for word in paragraph}
-    areas = [Area.around(paragraph) for paragraph in paragraphs]
-    for run in _runs(lines_of((word for word in words if word not in prose), drawing.upright), drawing.level):
-        beside = [area for area in areas if area.bottom < run[0].baseline and area.top > run[-1].baseline]
-        if not beside:
+    prose = [phrase for each in _paragraphs(lines) if not _is_cell(each, drawing.level) for phrase in each]
+    if prose:
+        taken = {word for phrase in prose for word in phrase.words}
+        lines = lines_of((word for word in words if word not in taken), drawing.upright)
+    for run in _runs(lines, drawing.level):
+        beside = [each for each in prose if run[-1].baseline <= each.words[0].baseline <= run[0].baseline]
+        if len(beside) < _FEWEST_LINES_OF_PROSE:
             yield run
             continue
         # What stands above or below that prose is part of its column.
@@ -31,13 +72,13 @@ def regions(words: Sequence[Word], drawing: Drawing) -> Iterator[list[Line]]:
             word
             for line in run
             for phrase in line.phrases
-            if not any(area.left - 1 < phrase.centre < area.right for area in beside)
+            if 2 * sum(each.left - 1 < phrase.centre < each.right for each in beside) <= len(beside)
             for word in phrase.words
         ]
         yield from _runs(lines_of(rest, drawing.upright), drawing.level)
 
 
-def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Word]]:
+def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Phrase]]:
     """Stacks of long phrases, many of which start in the middle of a sentence."""
     stacks: list[list[Phrase]] = []
     growing: list[list[Phrase]] = []
@@ -50,17 +91,21 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[list[Word]]:
         for phrase in line.phrases:
             if stack := next((each for each in growing if _follows(each, phrase)), None):
                 stack.append(phrase)
-            elif _is_long(phrase):
+            elif _is_long(phrase) and not (phrase is line.phrases[0] and _has_only_figures(line)):
                 stacks.append([phrase])
                 growing.append(stacks[-1])
     for stack in stacks:
         running_on = sum(phrase.words[0].text[0].islower() for phrase in stack[1:])
         if len(stack) >= _FEWEST_LINES_OF_PROSE and 2 * running_on >= len(stack) - 1:
-            yield [word for phrase in stack for word in phrase.words]
+            yield stack
 
 
 def _is_long(phrase: Phrase) -> bool:
     return len(phrase.words) > 3 and phrase.right - phrase.left > _NARROWEST_PROSE * phrase.words[0].size
+
+
+def _has_only_figures(line: Line) -> bool:
+    return len(line.phrases) > 1 and all(phrase.is_figure for phrase in line.phrases[1:])
 
 
 def _follows(stack: list[Phrase], phrase: Phrase) -> bool:
@@ -71,9 +116,10 @@ def _follows(stack: list[Phrase], phrase: Phrase) -> bool:
     )
 
 
-def _is_cell(area: Area, words: list[Word], rules: Sequence[Rule]) -> bool:
+def _is_cell(paragraph: list[Phrase], rules: Sequence[Rule]) -> bool:
     """Whether a paragraph lies between rules that are close to it, and run on far to its side."""
-    size = words[0].size
+    area = Area.around([word for phrase in paragraph for word in phrase.words])
+    size = paragraph[0].words[0].size
     over = [
         rule
         for rule in rules
@@ -90,9 +136,12 @@ def _runs(lines: Sequence[Line], rules: Sequence[Rule]) -> Iterator[list[Line]]:
     run: list[Line] = []
     for line in lines:
         is_text = bool(CAPTION.match(line.text) or NOTE.match(line.text))
-        if run and (is_text or _are_parted(run[-1], line, rules) or _repeats_head(run, line)):
+        if run and (is_text or _are_parted(run[-1], line, rules)):
             yield from _between_texts(run)
             run = []
+        elif start := _start_of_new_head(run, line):
+            yield from _between_texts(run[:start])
+            run = run[start:]
         if not is_text:
             run.append(line)
     yield from _between_texts(run)
@@ -106,10 +155,23 @@ def _are_parted(above: Line, line: Line, rules: Sequence[Rule]) -> bool:
     return above.baseline - line.baseline > (_WIDEST_STEP + bool(between)) * max(line.size, above.size)
 
 
-def _repeats_head(run: list[Line], line: Line) -> bool:
-    if len(run) < 4 or run[-1].baseline - line.baseline < 1.8 * line.size:
-        return False
-    return line.text in (run[0].text, run[1].text, run[2].text) and not line.phrases[-1].is_figure
+def _start_of_new_head(run: list[Line], line: Line) -> int | None:
+    """Where the next table starts, if `line` shows that headings follow the figures after a space."""
+    if len(run) < 3 or line.has_figures:
+        return None
+    is_repeated = any(line.text == first.text for first in run[:3]) and line.left > run[-1].left
+    if len(line.phrases) < 2 and not is_repeated:
+        return None
+    recent = range(max(len(run) - 6, 1), len(run))
+    last = max(
+        (place for place in recent if run[place].has_figures and run[place - 1].has_figures), default=0
+    )
+    if not last or any(len(each.phrases) > 1 for each in run[last + 1 :]):
+        return None
+    lines = [*run, line]
+    step, start = max((lines[at - 1].baseline - lines[at].baseline, at) for at in range(last + 1, len(lines)))
+    usual = run[last - 1].baseline - run[last].baseline
+    return start if step > max(1.8 * line.size, 1.3 * usual) else None
 
 
 def _between_texts(lines: list[Line]) -> Iterator[list[Line]]:

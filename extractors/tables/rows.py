@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from extractors.tables.columns import Stretch
-from extractors.tables.phrases import Line, Phrase
+from extractors.tables.phrases import LIST_MARK, Line, Phrase
 
 # In ems, from baseline to baseline. Closer lines stand side by side; the lines of a cell are no further apart.
 _BESIDE = 0.85
@@ -75,12 +75,14 @@ def _goes_on(
         return False
     if first.text[0].islower() or above.text.endswith(_OPEN_ENDS):
         return not above.text[0].islower() or len(row) > 1 or len(pairs) == 1
+    if first.text[0] == "(" and not LIST_MARK.fullmatch(first.words[0].text):
+        return not is_whole
     if len(pairs) > 1:
-        return len(latest) == 1 and first.text[0] == "("
+        return False
     # A label alone heads the rows below it, unless it is set as the rest of the label above.
     is_full = above.right + first.words[0].right - first.left > extents[0][1] - line.size
     heads = (
         following is not None and following.left > first.left + 1 and not following.phrases[0].columns.start
     )
-    hangs = first.left > above.left + 1 or first.text[0] == "("
+    hangs = first.left > above.left + 1
     return not heads and ((is_full and hangs) or step < 0.85 * usual_step)

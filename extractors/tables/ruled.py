@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from extractors.tables.charts import is_chart
 from extractors.tables.columns import column_borders, set_in_columns
 from extractors.tables.model import Area, Cell, Drawing, Grid, Rule
 from extractors.tables.phrases import CAPTION, Line, Phrase, lines_of
@@ -16,7 +17,7 @@ from extractors.text.layout import Word
 _NARROWEST = 5
 # A network with more boxes is a map or graph paper.
 _MOST_BOXES = 20_000
-_LEAST_FILLED = 0.25
+_LEAST_FILLED = 0.2
 _LONGEST_HEADING = 12
 
 
@@ -34,19 +35,14 @@ def ruled_tables(words: Sequence[Word], drawing: Drawing) -> tuple[list[Grid], l
             charts.append(area)
             continue
         cells = network.cells(inside)
-        if sum(bool(cell.words) for cell in cells) < _LEAST_FILLED * len(cells) or is_chart(area, drawing):
+        grid = _without_title_and_notes(Grid.of(cells))
+        if _are_bars(cells):
             charts.append(area)
-        elif _is_table(grid := _without_title_and_notes(Grid.of(cells))) and not network.is_part(words):
+        elif _is_table(grid) and not is_chart(grid, drawing.shapes) and not network.is_part(words):
             grids.append(grid)
             taken = set(grid.words)
             words = [word for word in words if word not in taken]
     return grids, charts
-
-
-def is_chart(area: Area, drawing: Drawing) -> bool:
-    """A shape around the whole area is a frame with round corners."""
-    covered = (area.overlap(shape) for shape in drawing.shapes)
-    return sum(each for each in covered if each < 0.95 * area.size) > 0.15 * area.size
 
 
 class _Network:
@@ -65,12 +61,18 @@ class _Network:
             by_band[bisect_left(self.ys, _middle(word)) - 1].append(word)
         bands = [lines_of(band, self._upright) for band in by_band]
         self._add_unruled_columns([line for band in bands for line in band])
+        used = sorted(
+            {self._column_at(each.centre) for band in bands for line in band for each in line.phrases}
+        )
+        borders = [self.xs[column] for column in used[1:]]
         cells: list[Cell] = []
         above: dict[range, Cell] = {}
         row = 0
         for band in reversed(range(len(bands))):
             spans = list(self._spans(band, bands[band]))
-            for place, lines in enumerate(self._rows(bands[band], is_head=not cells, bands=len(bands))):
+            for place, lines in enumerate(
+                _rows(bands[band], borders, is_body=bool(cells) and len(bands) <= 3)
+            ):
                 current = {}
                 for span, held in zip(spans, self._words_in(spans, lines), strict=True):
                     cell = above.get(span)
@@ -131,17 +133,6 @@ class _Network:
             parts = {bisect_right(clear, self._column_at(phrase.centre)) for phrase in phrases}
             yield from (range(*ends) for ends in pairwise([start, *(clear if len(parts) > 1 else ()), stop]))
 
-    def _rows(self, lines: list[Line], is_head: bool, bands: int) -> list[list[Line]]:
-        if len(lines) < 2:
-            return [lines]
-        copies = [
-            Line([Phrase(each.words) for each in line.phrases], line.baseline, line.size) for line in lines
-        ]
-        extents = set_in_columns(copies, self.xs[1:-1])
-        # Where only the head is ruled off, the rest is the whole body.
-        is_body = bands <= 3 and not is_head and len(lines) > 3 and _are_short(copies)
-        return rows_of(copies, extents) if is_body or is_stack(copies) else [lines]
-
     def _words_in(self, spans: list[range], lines: list[Line]) -> list[list[Word]]:
         starts = [self.xs[span.start] for span in spans[1:]]
         held: list[list[Word]] = [[] for _ in spans]
@@ -174,6 +165,14 @@ def _middle(word: Word) -> float:
     return word.baseline + word.size / 3
 
 
+def _rows(lines: list[Line], borders: list[float], is_body: bool) -> list[list[Line]]:
+    """Of the lines between two rules. They are the whole body where only the head is ruled off."""
+    if len(lines) < 2:
+        return [lines]
+    extents = set_in_columns(lines, borders)
+    return rows_of(lines, extents) if is_stack(lines) or (is_body and _are_short(lines)) else [lines]
+
+
 def _are_short(lines: list[Line]) -> bool:
     """Whether most lines look like whole rows."""
     whole = [
@@ -201,6 +200,13 @@ def _without_title_and_notes(grid: Grid) -> Grid:
             break
         del cells[0]
     return Grid.of(cells)
+
+
+def _are_bars(cells: list[Cell]) -> bool:
+    """The boxes of a chart are mostly empty, or hold figures and end at a different height each."""
+    filled = [cell for cell in cells if cell.words]
+    tall = sum(len(cell.rows) > 2 and Phrase(cell.words).is_figure for cell in filled)
+    return len(filled) < _LEAST_FILLED * len(cells) or tall > 0.4 * len(filled)
 
 
 def _is_table(grid: Grid) -> bool:

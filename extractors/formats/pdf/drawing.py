@@ -38,7 +38,10 @@ def drawing_of(page: Handle) -> Drawing:
                 else:
                     upright.append(Rule((left + right) / 2, bottom, top))
                 continue
-            is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < _STRAIGHT for a, b in pairwise(points))
+            steps = [(abs(x1 - x0), abs(y1 - y0)) for (x0, y0), (x1, y1) in pairwise(points)]
+            slanting = sum(max(step) for step in steps if min(step) >= _STRAIGHT)
+            # A frame may have round corners.
+            is_square = slanting <= 0.15 * sum(map(max, steps))
             if not is_square:
                 shapes.append(area)
             if stroke.value:

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from extractors.formats.pdf.drawing import drawing_of
+from extractors.formats.pdf.mending.orientation import axes_of
 from extractors.formats.pdf.page import ERASED, TextPage
 from extractors.formats.pdf.text import flowing_text, placed_words
 from extractors.ocr.hyphens import join_broken_words, mark_breaks
 from extractors.tables import find_tables
-from extractors.tables.aligned import LEADER
 from extractors.tables.model import Grid
+from extractors.tables.phrases import LEADER
 from extractors.text.blocks import Block, Table
 from extractors.text.layout import Word, in_rows
 
@@ -23,7 +24,9 @@ def blocks_with_tables(page: TextPage) -> list[Block]:
     places: dict[Word, list[range]] = defaultdict(list)
     for indexes, word in placed_words(page):
         places[word].append(indexes)
-    grids = find_tables(list(places), drawing_of(page.page))
+    narrow = (word for word in places if word.right - word.left < 1.6 * word.size and len(word.text) > 2)
+    on_end = {word for word in narrow if not axes_of(page, places[word][0].start)[0]}
+    grids = find_tables(list(places), drawing_of(page.page), on_end)
     if not grids:
         return []
     order = {word: number for number, word in enumerate(places)}
