@@ -1,4 +1,4 @@
-"""Prints how well `extract --tables` finds tables and sets their cells, by the adjacency measure of ICDAR 2013.
+"""Prints how well `extract --tables` finds tables and their cells, by the adjacency measure of ICDAR 2013.
 
 python -m benchmarks.tables FOLDER
 

@@ -33,10 +33,10 @@ class Input:
 
 
 def find_inputs(
-    paths: Iterable[str], ignore: Path | None = None, *, folders_as_documents: bool = False
+    paths: Iterable[str], ignore: Iterable[Path | None] = (), *, folders_as_documents: bool = False
 ) -> Iterator[Input]:
-    """Each file in turn, and a folder's files in the order of their names; none from `ignore`."""
-    ignored = {_identity(ignore.stat())} if ignore and ignore.is_dir() else set()
+    """Each file in turn, and a folder's files in the order of their names; none from those to `ignore`."""
+    ignored = {_identity(folder.stat()) for folder in ignore if folder and folder.is_dir()}
     for path in paths:
         yield from _walk(path, frozenset(), ignored, folders_as_documents)
 

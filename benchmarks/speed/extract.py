@@ -46,6 +46,15 @@ with pymupdf.open(sys.argv[1]) as pdf:
     for page in pdf:
         print(page.get_text())
 """
+_PDFPLUMBER_TABLES = """
+import sys, pdfplumber
+for file in sys.argv[1:]:
+    with pdfplumber.open(file) as pdf:
+        for page in pdf.pages:
+            for table in page.extract_tables():
+                print(*(cell for row in table for cell in row if cell))
+            page.close()
+"""
 
 
 @contextmanager
@@ -84,6 +93,19 @@ def volume_pymupdf(data: Path, scratch: Path) -> Iterator[Race]:
         peer=f"{python_with('pymupdf==2.2')} -c {quote(_PYMUPDF_LOOP)} {file}",
         target=2,
         compare=_same_print(0.96),
+    )
+
+
+@contextmanager
+def tables(data: Path, scratch: Path) -> Iterator[Race]:
+    files = f"{quote(str(data / 'structure/tables'))}/*.pdf"
+    yield Race(
+        work="`extract --tables`, 34 reports",
+        ours=f"{HARVESTER} extract --tables --ocr never {files}",
+        peer_name="pdfplumber's `extract_tables`",
+        peer=f"{PYTHON} -c {quote(_PDFPLUMBER_TABLES)} {files}",
+        target=5,
+        compare=_same_print(0.95),
     )
 
 
@@ -156,6 +178,7 @@ ROWS: dict[str, Row] = {
     "volume": volume,
     "volume-pdfplumber": volume_pdfplumber,
     "volume-pymupdf": volume_pymupdf,
+    "tables": tables,
     "word": word_files,
     "ocr": ocr,
     "searchable": searchable,

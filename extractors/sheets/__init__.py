@@ -21,6 +21,7 @@ _BINARY = re.compile(r"\A(PK\x03\x04|%PDF-|\{\\rtf)|[\x00-\x07]")
 _COMMENT = re.compile(r"(^\s*#|[ \t]#\s).*")
 # Apostrophes are included so that text which starts like a guarded cell also survives the round trip.
 _FORMULA = re.compile(r"[\s']*[=+\-@＝＋－＠\t\r\n]")
+_SIGNED = re.compile(r"-|-(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.))(?:\.\d+)?%?", re.ASCII)
 
 
 @dataclass(slots=True)
@@ -95,6 +96,16 @@ class SheetWriter:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def write_table(path: Path, rows: Sequence[Sequence[str]]) -> None:
+    """As `SheetWriter` does, but a negative number stays a number, and a dash a dash."""
+    width = max(map(len, rows))
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        csv.writer(file).writerows(
+            [cell if _SIGNED.fullmatch(cell) else _guard(cell) for cell in row] + [""] * (width - len(row))
+            for row in rows
+        )
 
 
 def _guard(value: object) -> object:

@@ -13,12 +13,14 @@ _TICK = re.compile(r"[-−]?\$?\d[\d,]*(?:\.\d+)?%?")
 
 
 def is_chart(grid: Grid, shapes: Sequence[Area]) -> bool:
-    """A full table is believed, whatever ornament lies behind it."""
+    """A full table is not doubted just for an ornament behind it, or for a column that counts down."""
     filled = sum(len(cell.rows) * len(cell.columns) for cell in grid.cells)
-    if grid.height > 2 and len(grid.cells) >= 10 and filled > 0.85 * grid.height * grid.width:
-        return False
+    is_full = grid.height > 2 and len(grid.cells) >= 10 and filled > 0.85 * grid.height * grid.width
     area = Area.around(grid.words)
-    return _has_axis(grid) or sum(area.overlap(_with_labels(shape)) for shape in shapes) > 0.2 * area.size
+    is_drawn_on = sum(area.overlap(_with_labels(shape)) for shape in shapes) > 0.2 * area.size
+    if is_full:
+        return is_drawn_on and (grid.width < 3 or _has_axis(grid))
+    return is_drawn_on or _has_axis(grid)
 
 
 def _has_axis(grid: Grid) -> bool:

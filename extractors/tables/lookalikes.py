@@ -29,11 +29,12 @@ def is_table(body: Sequence[Sequence[Cell]], width: int, is_ruled: bool, has_hea
         del columns[0]
     if len(columns) < 2 or all(fmean(len(each.words) for each in column) > 6 for column in columns):
         return False
+    is_in_line = fmean(map(_share_in_line, columns)) > 0.5
     if is_ruled:
-        return True
+        return is_in_line or len(rows) < 3
     if figures := sum(map(_is_of_figures, columns[1:])):
         is_contents = figures == 1 and len(columns) <= 3 and _are_page_numbers(columns[-1])
-        return not is_contents and fmean(map(_share_in_line, columns)) > 0.5
+        return is_in_line and not is_contents
     # Words alone must be short entries, neatly set.
     texts = [each for column in columns for each in column]
     return (

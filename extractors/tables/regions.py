@@ -1,6 +1,6 @@
 """Picks out the runs of lines that may be a table, from the prose around and beside them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise, product
 
@@ -19,16 +19,17 @@ _MOST_FRAMES = 20
 
 
 def regions(words: Sequence[Word], drawing: Drawing) -> Iterator[list[Line]]:
-    for frame in _frames(drawing.level):
+    frames = _frames(drawing.level)
+    for frame in frames:
         level = [word for word in words if frame.bottom < word.baseline < frame.top]
         inside = {word for word in level if frame.left < (word.left + word.right) / 2 < frame.right}
-        if 0 < len(inside) < len(level) and _stands_alone(inside, level, frame):
+        if 0 < len(inside) < len(level) and _stands_alone(inside, level, frame, frames):
             yield from _regions([word for word in level if word in inside], drawing)
             words = [word for word in words if word not in inside]
     yield from _regions(words, drawing)
 
 
-def _frames(rules: Sequence[Rule]) -> Iterator[Area]:
+def _frames(rules: Sequence[Rule]) -> list[Area]:
     """Where three or more long rules have the same ends. The largest comes first."""
     stacks: dict[tuple[int, int], list[Rule]] = {}
     for rule in rules:
@@ -41,17 +42,30 @@ def _frames(rules: Sequence[Rule]) -> Iterator[Area]:
         for stack in stacks.values()
         if len(stack) > 2
     ]
-    yield from nlargest(_MOST_FRAMES, frames, key=lambda frame: frame.size)
+    return nlargest(_MOST_FRAMES, frames, key=lambda frame: frame.size)
 
 
-def _stands_alone(inside: set[Word], level: list[Word], frame: Area) -> bool:
+def _stands_alone(inside: set[Word], level: list[Word], frame: Area, frames: list[Area]) -> bool:
     """Whether what is beside a frame is something else, and not more columns of the same rows."""
     outside = [word for word in level if word not in inside]
     if any(word.left < frame.right - 1 and word.right > frame.left + 1 for word in outside):
         return False
+    if any(_paragraphs(lines_of(outside))):
+        return True
+    others = [
+        each for each in frames if each != frame and each.bottom < frame.top and each.top > frame.bottom
+    ]
+    if others:
+        return not any(each.overlap(frame) for each in others) and _has_labels(inside)
     own = {round(word.baseline) for word in inside}
     shared = own.intersection(round(word.baseline) for word in outside)
-    return len(shared) < 0.6 * len(own) or any(_paragraphs(lines_of(outside)))
+    return len(shared) < 0.6 * len(own)
+
+
+def _has_labels(words: Iterable[Word]) -> bool:
+    """Rules may be broken between the columns of one table."""
+    lines = lines_of(words)
+    return 2 * sum(line.has_figures and not line.phrases[0].is_figure for line in lines) > len(lines)
 
 
 def _regions(words: Sequence[Word], drawing: Drawing) -> Iterator[list[Line]]:

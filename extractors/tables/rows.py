@@ -7,7 +7,7 @@ from statistics import median
 from extractors.tables.columns import Stretch
 from extractors.tables.phrases import LIST_MARK, Line, Phrase
 
-# In ems, from baseline to baseline. Closer lines stand side by side; the lines of a cell are no further apart.
+# In ems, from baseline to baseline. Closer lines stand side by side; further ones share no cell.
 _BESIDE = 0.85
 _WIDEST_LEADING = 1.5
 _OPEN_ENDS = (",", "-", "/", "&", " and", " or", " of", " the", " for", " to", " in", " by", " with")

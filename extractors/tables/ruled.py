@@ -87,7 +87,7 @@ class _Network:
 
     def is_part(self, words: Sequence[Word]) -> bool:
         """Whether it is just the ruled head of a table, or its ruled figures beside their labels."""
-        left, bottom, right, top = self.area
+        left, bottom, right, _ = self.area
         if len(self.ys) > 4:
             return False
         below = [w for w in words if bottom - 5 * w.size < _middle(w) < bottom and left < w.left < right]

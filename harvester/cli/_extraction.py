@@ -28,6 +28,7 @@ def extract(
     options: ReadOptions,
     form: str | None,
     pages_dir: Path | None,
+    tables_dir: Path | None,
     sheet_file: Path | None,
 ) -> Exit:
     sheet = None
@@ -35,6 +36,11 @@ def extract(
         from harvester.file_sheet import FileSheet
 
         sheet = FileSheet(sheet_file)
+    tables = None
+    if tables_dir:
+        from harvester.exports.table_folder import TableFolder
+
+        tables = TableFolder(tables_dir)
     summary = _Summary(options)
     with ExitStack() as stack:
         pages = None
@@ -42,7 +48,8 @@ def extract(
             from harvester.exports.page_folder import PageFolder
 
             pages = _Pages(stack.enter_context(PageFolder(pages_dir)), options)
-        wanted = [given for given in inputs if not (pages and pages.is_finished(given))]
+        # The folder of pages cannot tell whether a file's tables were written.
+        wanted = [given for given in inputs if not (pages and pages.is_finished(given)) or tables]
         advance = stack.enter_context(progress(len(wanted), prints_data=form is not None))
         for given, records in stack.enter_context(closing(extract_inputs(wanted, pool, options))):
             if sheet:
@@ -51,12 +58,17 @@ def extract(
                 emit(_render(records, form, options, headed=len(inputs) > 1))
             if pages:
                 pages.write(given, records)
+            for record in records:
+                if tables and (stem := tables.write(record)):
+                    report(f"The tables of {record.id} are named {stem}, as its own name was taken.")
             summary.add(records)
             advance()
     # A file that an earlier run finished has asked for no row.
     for warning in sheet.warnings() if sheet and len(wanted) == len(inputs) else ():
         report(warning)
     report(summary.describe(finished_before=len(inputs) - len(wanted)))
+    if tables:
+        report(f"Tables: {tables.written:,}, in {tables_dir}")
     return summary.exit_status
 
 

@@ -25,7 +25,7 @@ def input_options(command: Command) -> Command:
 def gather_inputs(
     paths: Sequence[str],
     files_from: BinaryIO | None,
-    ignore: Path | None = None,
+    ignore: Sequence[Path | None] = (),
     *,
     folders_as_documents: bool = False,
 ) -> list[Input]:

@@ -81,8 +81,8 @@ class PageFolder:
 
     def _stem(self, owner: str, name: str) -> str:
         if owner not in self._stems:
-            stem = wanted = _stem_of(name)
-            while _folded(stem) in self._taken:
+            stem = wanted = stem_of(name)
+            while folded(stem) in self._taken:
                 self._copies[wanted] = self._copies.get(wanted, 1) + 1
                 stem = f"{wanted}-{self._copies[wanted]}"
             self._note({"owner": owner, "stem": stem})
@@ -97,7 +97,7 @@ class PageFolder:
     def _remember(self, entry: dict[str, Any], place: int) -> None:
         if "stem" in entry:
             self._stems[entry["owner"]] = entry["stem"]
-            self._taken.add(_folded(entry["stem"]))
+            self._taken.add(folded(entry["stem"]))
         else:
             self._places[entry["key"]] = place
 
@@ -124,12 +124,12 @@ class PageFolder:
                     sheet.write(dict(zip(COLUMNS, row, strict=True)))
 
 
-def _stem_of(name: str) -> str:
+def stem_of(name: str) -> str:
     """Safe on any file system, not hidden, and not taken for a flag or a formula."""
     stem = _UNSAFE.sub("_", PurePosixPath(name).stem).lstrip(". -=+@'")
     return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") or "document"
 
 
-def _folded(stem: str) -> str:
+def folded(stem: str) -> str:
     """Some file systems take names that differ only in case or in the form of an accent for one."""
     return unicodedata.normalize("NFC", stem.casefold())

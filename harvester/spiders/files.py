@@ -75,7 +75,7 @@ class FilesSpider(HarvestSpider):
 
     async def start(self) -> AsyncIterator[Any]:
         as_documents = self.options["folders_as_documents"]
-        inputs = find_inputs([str(self._root)], self.run.archive.folder, folders_as_documents=as_documents)
+        inputs = find_inputs([str(self._root)], [self.run.archive.folder], folders_as_documents=as_documents)
         for file in await self._identified(inputs):
             described = described_by(self._sheet.row_for(file.found.id))
             yield ListedDocument(

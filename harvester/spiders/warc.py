@@ -56,7 +56,7 @@ class WarcSpider(HarvestSpider):
 
     def _captures(self, lister: Lister) -> Iterator[ListedDocument]:
         root, has_any = self.options["path"], False
-        for found in find_inputs([str(root)], ignore=self.run.archive.folder):
+        for found in find_inputs([str(root)], ignore=[self.run.archive.folder]):
             path = Path(found.path)
             if found.problem:
                 lister.alarm(f"{path}: {found.problem}")

@@ -13,6 +13,8 @@ from PIL import Image, ImageDraw
 
 import harvester as package
 from harvester.demo.pdf import build_pdf
+from tests.extractors.formats.pdfs import pdf_of
+from tests.extractors.formats.test_tables import ROWS, setting
 from tests.extractors.test_reading import PROSE, zipped
 from tests.support import environment, harvester, json_lines
 
@@ -229,3 +231,29 @@ def test_standard_input_is_read_as_a_file_and_printed_as_markdown(tmp_path):
 def test_the_library_takes_bytes():
     (record,) = package.extract(build_pdf([PROSE]))
     assert (record.id, record.mime, record.text.split()) == ("bytes", "application/pdf", PROSE.split())
+
+
+def test_each_table_becomes_a_csv_file_in_which_nothing_runs(tmp_path):
+    rows = [["Sum", "Tons", "Crew"], ["=1+1", "-0.5", "4"], ["@home", "-", "9"], ["Café, Leith", "7", "-2+3"]]
+    for name in ("a", "b"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "a/ships.pdf").write_bytes(pdf_of("", setting(rows)))
+    (tmp_path / "b/ships.html").write_text(
+        "<html><table><tr><td colspan=2>Both<tr><td><s>five</s> six<td>7</table></html>"
+    )
+    for _ in range(2):
+        result = harvester("extract", "--tables-dir", "out", "--ocr", "never", ".", cwd=tmp_path)
+        assert not result.stdout and "Tables: 2, in out" in result.stderr
+    assert "ships.html are named ships-2" in result.stderr
+    assert {file.name: file.read_text() for file in (tmp_path / "out").iterdir()} == {
+        "ships-page2-table1.csv": "Sum,Tons,Crew\n'=1+1,-0.5,4\n'@home,-,9\n\"Café, Leith\",7,'-2+3\n",
+        "ships-2-page1-table1.csv": "Both,\n~~five~~ six,7\n",
+    }
+
+
+def test_markdown_has_the_tables_of_a_pdf(tmp_path):
+    (tmp_path / "ships.pdf").write_bytes(pdf_of(setting(ROWS)))
+    result = harvester("extract", "--tables", "--format", "markdown", "ships.pdf", cwd=tmp_path)
+    assert result.stdout.startswith(
+        "| Vessel | Tons | Crew |\n| --- | --- | --- |\n| Mary Rose | 500 | 415 |\n"
+    )

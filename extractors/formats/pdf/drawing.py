@@ -47,10 +47,7 @@ def drawing_of(page: Handle) -> Drawing:
             if stroke.value:
                 _add_sides(points, level, upright)
             elif is_square and (colour := _colour(drawn)) != _WHITE:
-                if not any(
-                    each.overlap(area) > 0.95 * area.size for each in shades[colour][-_SHADES_COMPARED:]
-                ):
-                    shades[colour].append(area)
+                _add_shade(area, shades[colour])
     for areas in shades.values():
         level += _seen([(Rule(b, left, right), Rule(t, left, right)) for left, b, right, t in areas])
         upright += _seen([(Rule(left, b, t), Rule(right, b, t)) for left, b, right, t in areas])
@@ -63,6 +60,11 @@ def _add_sides(points: list[Point], level: list[Rule], upright: list[Rule]) -> N
             level.append(Rule(y0, min(x0, x1), max(x0, x1)))
         elif abs(x1 - x0) < _STRAIGHT:
             upright.append(Rule(x0, min(y0, y1), max(y0, y1)))
+
+
+def _add_shade(area: Area, shades: list[Area]) -> None:
+    if not any(each.overlap(area) > 0.95 * area.size for each in shades[-_SHADES_COMPARED:]):
+        shades.append(area)
 
 
 def _colour(drawn: Drawn) -> Colour:
