@@ -29,7 +29,9 @@ def _parse_handle(text: str) -> str:
 @out_option("The folder of results. Use the same one in every round.")
 @click.option("--departments", metavar="CSV", type=_FILE, help="Columns: department, handle.")
 @click.option("--marc", multiple=True, type=_FILE, help="Records in ISO 2709 or MARCXML. May be repeated.")
-@click.option("--placements", metavar="CSV", type=_FILE, help="Columns: id, and department or handle.")
+@click.option(
+    "--placements", metavar="CSV", type=_FILE, help="Columns: id, and department, handle or access."
+)
 @click.option(
     "--also-collection", type=Parsed("handle", _parse_handle), help="A collection that every item joins too."
 )
@@ -83,10 +85,12 @@ def _summary(outcome: "Outcome", request: "Request") -> Iterator[str]:
         yield f"Warnings not shown: {len(outcome.alarms) - _MOST_ALARMS_SHOWN:,}."
     if outcome.other_files:
         yield f"Files left alone, being neither .pdf nor .txt: {outcome.other_files:,}."
+    held = f"+ {counts['held']:,} held " if counts["held"] else ""
     yield (
         f"Theses: {len(outcome.theses):,} = {counts['placed']:,} placed + {counts['unplaced']:,} unplaced "
-        f"+ {counts['imported']:,} imported before. See {out / 'triage.csv'}."
+        f"{held}+ {counts['imported']:,} imported before. See {out / 'triage.csv'}."
     )
+    yield from _on_restrictions(outcome, out)
     if request.marc:
         problems = Counter(problem["problem"] for problem in outcome.marc_problems)
         yield (
@@ -102,3 +106,21 @@ def _summary(outcome: "Outcome", request: "Request") -> Iterator[str]:
         yield f"To place the rest, open {out / 'review.html'}."
     if outcome.commands:
         yield "To import, set EPERSON to the e-mail address of a DSpace administrator, and run:"
+
+
+def _on_restrictions(outcome: "Outcome", out: Path) -> Iterator[str]:
+    from extractors.theses.restrictions import is_sales_note
+    from harvester.triage.batches import HELD_BATCHES
+
+    restricted = Counter(thesis.status for thesis in outcome.theses if thesis.restriction)
+    if restricted["held"]:
+        yield (
+            f"Held for a restriction or embargo: {restricted['held']:,}. They are in {out / HELD_BATCHES}, "
+            "which no command below imports. "
+            f"To let one go, type open as its access in {out / 'placements.csv'}."
+        )
+    if restricted["imported"]:
+        yield f"Restricted, but imported before: {restricted['imported']:,}. Check their access in DSpace."
+    records = (thesis.record for thesis in outcome.theses if thesis.status == "placed" and thesis.record)
+    if noted := sum(any(map(is_sales_note, record.access_notes)) for record in records):
+        yield f"Not held, as their MARC 506 only limits what ProQuest itself offers or sells: {noted:,}."

@@ -1,7 +1,7 @@
 """Writes items in DSpace's Simple Archive Format, and reads the map files of its importer."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from lxml import etree
@@ -9,11 +9,16 @@ from lxml import etree
 from extractors.errors import InputError
 from extractors.text.charsets import decode
 from extractors.text.markup import xml_safe
-from extractors.theses.marc import ThesisRecord
+from extractors.theses.records import ThesisRecord
 
 _HANDLE = re.compile(r"\d[\w.]*/[\w.-]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.ASCII | re.IGNORECASE)
 _ADDRESS = re.compile(
     r"^(hdl:|https?://hdl\.handle\.net/|https?://\S+?/(handle|collections)/)", re.IGNORECASE
+)
+
+# The importer takes files of these names for its own.
+RESERVED_NAME = re.compile(
+    r"contents|collections|handle|relationships|license\.txt|dublin_core\.xml|metadata_.*", re.IGNORECASE
 )
 
 
@@ -44,15 +49,19 @@ def dublin_core(record: ThesisRecord | None, title: str, department: str) -> Ite
             "language.iso": [record.language],
             "identifier.other": [record.control_number],
             "identifier.isbn": record.isbns,
-            "rights": record.restrictions,
+            "rights": record.access_notes,
         }
     return ((field, value) for field, values in fields.items() for value in values if value)
 
 
 def describe_item(
-    folder: Path, file_name: str, fields: Iterable[tuple[str, str]], collections: Sequence[str]
+    folder: Path, files: Mapping[str, str], fields: Iterable[tuple[str, str]], collections: Sequence[str]
 ) -> None:
-    """Write the three files that make an item of a folder. The first collection owns it."""
+    """Write the three files that make an item of a folder.
+
+    `files` has the name and description of each file. The first is the primary one, and the first
+    collection owns the item.
+    """
     root = etree.Element("dublin_core", schema="dc")
     for field, value in fields:
         element, _, qualifier = field.partition(".")
@@ -61,7 +70,11 @@ def describe_item(
         )
     xml = etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
     (folder / "dublin_core.xml").write_bytes(xml)
-    (folder / "contents").write_bytes(f"{file_name}\tbundle:ORIGINAL\tprimary:true\n".encode())
+    lines = [
+        f"{name}\tbundle:ORIGINAL" + (f"\tdescription:{said}" if said else "") for name, said in files.items()
+    ]
+    lines[0] += "\tprimary:true"
+    (folder / "contents").write_bytes("".join(f"{line}\n" for line in lines).encode())
     (folder / "collections").write_bytes("".join(f"{each}\n" for each in dict.fromkeys(collections)).encode())
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from extractors.theses.marc import DamagedRecord, ThesisRecord, numbers_in, read_marc
+from extractors.theses.marc import DamagedRecord, read_marc
+from extractors.theses.records import ThesisRecord, numbers_in
 from harvester.triage.theses import Thesis
 
 
@@ -23,9 +24,13 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self._records)
 
+    def __contains__(self, number: object) -> bool:
+        return number in self._by_number
+
     def record_of(self, thesis: Thesis) -> ThesisRecord | None:
         """By the number in the file's name; else in its folder's name, or on its microfilm card."""
-        for text in (thesis.file.stem, thesis.file.parent.name, thesis.findings.order_number or ""):
+        folder = thesis.folder.resolve() if thesis.folder else thesis.file.parent
+        for text in (thesis.file.stem, folder.name, thesis.findings.order_number or ""):
             records = {self._by_number[number] for number in numbers_in(text) if number in self._by_number}
             if len(records) == 1:
                 return records.pop()

@@ -11,7 +11,7 @@ from extractors.sheets import Row, SheetWriter, read_sheet
 from extractors.theses.departments import Department, Departments
 from extractors.theses.words import words_of
 from harvester.exports.dspace import parse_handle, read_map_file
-from harvester.triage.theses import Thesis
+from harvester.triage.theses import Thesis, distinct_id
 
 _ALIASES = {
     "department": ("department name", "dept", "name", "unit"),
@@ -73,10 +73,14 @@ class Placements:
     def __init__(self, theses: Sequence[Thesis], departments: Departments) -> None:
         self._departments = departments
         self._placed: dict[str, _Placement] = {}
+        self._access: dict[str, str] = {}
         self._ids: dict[str, set[str]] = {}
         for thesis in theses:
             # A spreadsheet drops the leading zeros of a number.
-            for name in (thesis.id.lstrip("0"), thesis.file.stem, thesis.file.name, str(thesis.file)):
+            names = [thesis.id.lstrip("0")]
+            for file in thesis.candidates or [thesis.file]:
+                names += [file.stem, file.name, str(file), distinct_id(file)]
+            for name in names:
                 self._ids.setdefault(_folded(name), set()).add(thesis.id)
         self._ids |= {_folded(thesis.id): {thesis.id} for thesis in theses}
 
@@ -84,21 +88,24 @@ class Placements:
         """Lay a sheet over those read before, and warn of each row that names no thesis of this run."""
         decided: dict[str, Department] = {}
         warnings = []
-        for row in read_sheet(path, ["id"], ["department", "handle"], aliases=_ALIASES):
+        for row in read_sheet(path, ["id"], ["department", "handle", "access"], aliases=_ALIASES):
             place = f"{path}, line {row.line}"
             if len(row.cells) == 1:
-                raise InputError(f"{path} needs a column 'department' or 'handle' beside 'id'.")
+                raise InputError(f"{path} needs a column 'department', 'handle' or 'access' beside 'id'.")
             ids = self._ids.get(_folded(row["id"]), set())
             thesis_id = min(ids) if len(ids) == 1 else row["id"]
             department = self._department(row, path)
-            if department and not thesis_id:
+            decides = department or row["access"]
+            if decides and not thesis_id:
                 raise InputError(f"{place}: the row names no thesis. Fill in an id from triage.csv.")
-            if department and len(ids) > 1:
+            if decides and len(ids) > 1:
                 raise InputError(f"{place}: {thesis_id!r} names several files. Use an id from triage.csv.")
             if department and decided.setdefault(thesis_id, department).handle != department.handle:
                 raise InputError(f"{place}: {thesis_id!r} is placed twice. Keep one of the rows.")
-            if department and not ids:
+            if decides and not ids:
                 warnings.append(f"{place}: no file of this run has the id {thesis_id!r}.")
+            if row["access"]:
+                self._access[thesis_id] = row["access"]
             if department or not self.department_of(thesis_id):
                 self._placed[thesis_id] = _Placement(department, row.extras | row.cells | {"id": thesis_id})
         return warnings
@@ -106,13 +113,21 @@ class Placements:
     def department_of(self, thesis_id: str) -> Department | None:
         return self._placed[thesis_id].department if thesis_id in self._placed else None
 
-    def write(self, path: Path, unplaced: Iterable[Thesis]) -> None:
+    def access_of(self, thesis_id: str) -> str:
+        return self._access.get(thesis_id, "")
+
+    def write(self, path: Path, waiting: Iterable[Thesis]) -> None:
         rows = {
             thesis_id: placement.cells
             for thesis_id, placement in self._placed.items()
             if any(value for column, value in placement.cells.items() if column != "id")
         }
-        rows |= {thesis.id: {"id": thesis.id} for thesis in unplaced if thesis.id not in rows}
+        for thesis in waiting:
+            rows.setdefault(thesis.id, {"id": thesis.id})
+            if thesis.restriction:
+                rows[thesis.id].setdefault("access", "")
+        for thesis_id, access in self._access.items():
+            rows.setdefault(thesis_id, {"id": thesis_id})["access"] = access
         columns = dict.fromkeys(
             ["id", "department", "handle", *(name for row in rows.values() for name in row)]
         )

@@ -10,7 +10,10 @@ from extractors.theses.departments import Department, Departments, is_legible
 from extractors.theses.words import words_of
 from harvester.triage.theses import Thesis
 
-TRIAGE_COLUMNS = ("id", "file", "department", "handle", "page", "evidence", "status", "reason", "record")
+TRIAGE_COLUMNS = (
+    *("id", "file", "department", "handle", "page", "evidence", "status", "reason", "record"),
+    *("restriction", "supplements"),
+)
 NAME_COLUMNS = ("department", "handle", "count", "spellings", "examples")
 MARC_COLUMNS = ("problem", "id", "file", "detail")
 _EXAMPLES = 3
@@ -24,6 +27,7 @@ def write_sheet(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, 
 
 def triage_row(thesis: Thesis) -> dict[str, object]:
     verdict = thesis.verdict
+    reasons = {"imported": f"imported as {thesis.imported_as}", "held": f"restricted: {thesis.restriction}"}
     return {
         "id": thesis.id,
         "file": thesis.file,
@@ -32,8 +36,10 @@ def triage_row(thesis: Thesis) -> dict[str, object]:
         "page": verdict.page,
         "evidence": verdict.evidence,
         "status": thesis.status,
-        "reason": f"imported as {thesis.imported_as}" if thesis.imported_as else verdict.doubt,
+        "reason": reasons.get(thesis.status, verdict.doubt),
         "record": thesis.record and thesis.record.control_number,
+        "restriction": thesis.restriction,
+        "supplements": len(thesis.supplements),
     }
 
 

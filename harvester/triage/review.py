@@ -58,6 +58,7 @@ def _card(thesis: Thesis, out: Path) -> str:
     facts = {
         "Why": verdict.doubt,
         "Found": verdict.evidence,
+        "Restricted": thesis.restriction,
         "Title": record and record.title,
         "Subjects": record and "; ".join(record.subjects),
     }

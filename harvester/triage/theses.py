@@ -1,20 +1,18 @@
-"""The theses of one run: which files they are, and what becomes of each."""
+"""The theses of one run, and what becomes of each."""
 
 import hashlib
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from extractors.text.cleaning import clean_line
 from extractors.theses.departments import Verdict
-from extractors.theses.marc import ThesisRecord
 from extractors.theses.mentions import Mention
+from extractors.theses.records import ThesisRecord
+from extractors.theses.submissions import Submission
 
-SUFFIXES = (".pdf", ".txt")
 # Marks a folder of results, whose batches must not be taken for more theses.
 WORK_FOLDER = ".triage"
 
@@ -38,46 +36,46 @@ class Findings:
 
 @dataclass(slots=True)
 class Thesis:
-    id: str
+    # The thesis itself.
     file: Path
+    # A folder that is named for it, all that the item gets from there, and the files that may be `file`.
+    folder: Path | None = None
+    content: list[Path] = field(default_factory=list)
+    candidates: list[Path] = field(default_factory=list)
+    submissions: list[Submission] = field(default_factory=list)
+    id: str = ""
     findings: Findings = field(default_factory=Findings)
     record: ThesisRecord | None = None
     verdict: Verdict = field(default_factory=Verdict)
+    # Why it must not go public.
+    restriction: str = ""
     # The handle that DSpace gave it in an earlier round.
     imported_as: str = ""
 
     @property
-    def status(self) -> Literal["imported", "placed", "unplaced"]:
+    def status(self) -> Literal["imported", "placed", "held", "unplaced"]:
         if self.imported_as:
             return "imported"
-        return "placed" if self.verdict.department else "unplaced"
+        if not self.verdict.department:
+            return "unplaced"
+        return "held" if self.restriction else "placed"
+
+    @property
+    def supplements(self) -> list[Path]:
+        return [file for file in self.content if file != self.file]
+
+    @property
+    def named_after(self) -> Path:
+        return self.folder.resolve() if self.folder and self.supplements else self.file
 
 
-def find_theses(paths: Sequence[Path]) -> tuple[list[Thesis], int]:
-    """Each file once, and how many files in the folders are of other types."""
-    files: dict[Path, Path] = {}
-    others = 0
-    for path in paths:
-        for file in _walk(path) if path.is_dir() else [path]:
-            if file == path or file.suffix.lower() in SUFFIXES:
-                files.setdefault(file.resolve(), file)
-            else:
-                others += 1
-    stems = Counter(plain_id(file).casefold() for file in files.values())
-    theses = [
-        Thesis(plain_id(file) if stems[plain_id(file).casefold()] == 1 else distinct_id(file), file)
-        for file in files.values()
-    ]
-    return theses, others
+def plain_id(path: Path) -> str:
+    return clean_line(path.name if path.is_dir() else path.stem) or "_"
 
 
-def plain_id(file: Path) -> str:
-    return clean_line(file.stem) or "_"
-
-
-def distinct_id(file: Path) -> str:
-    """The id of a file that shares its name with another."""
-    return f"{plain_id(file)}-{_short_hash(os.fsencode(file.resolve()))}"
+def distinct_id(path: Path) -> str:
+    """The id of a file or folder that shares its name with another."""
+    return f"{plain_id(path)}-{_short_hash(os.fsencode(path.resolve()))}"
 
 
 def item_name(thesis_id: str) -> str:
@@ -88,19 +86,3 @@ def item_name(thesis_id: str) -> str:
 
 def _short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:8]
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    entered = set()
-    for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
-        real = Path(parent).resolve()
-        if real in entered or (WORK_FOLDER in folders and Path(parent) != folder):
-            folders.clear()
-            continue
-        entered.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
-
-
-def _raise(error: OSError) -> None:
-    raise error

@@ -4,8 +4,9 @@ import pymarc
 import pytest
 
 from extractors.errors import InputError
-from extractors.theses.marc import DamagedRecord, numbers_in, read_marc
-from tests.triage.built import marc_record
+from extractors.theses.marc import DamagedRecord, read_marc
+from extractors.theses.records import numbers_in
+from tests.triage.built import marc_field, marc_record
 
 
 @pytest.fixture
@@ -79,3 +80,72 @@ def test_entities_are_not_resolved(read, tmp_path):
 @pytest.mark.parametrize("name", ["7000648", "AAI7000648", "roe_1970_7000648", "70-00,648", "07000648"])
 def test_a_number_is_found_however_it_is_written(name):
     assert numbers_in(name) == ["7000648"]
+
+
+@pytest.fixture
+def described(read):
+    def described(*fields):
+        built = pymarc.Record(fields=list(map(marc_field, fields)), force_utf8=True)
+        (record,) = read(built.as_marc())
+        assert read(pymarc.record_to_xml(built)) == [record]
+        return record
+
+    return described
+
+
+def test_an_rda_record_is_read(described):
+    record = described(
+        "100 1#$aRoe, Ada,$eauthor.",
+        "245 10$aSalt.$nPart 2,$pThe mines :$ba history /$cby Ada Roe.",
+        "264 #4$c©2019",
+        "502 ##$bPh. D.$cErewhon University$d2018.",
+        "700 1#$aPoe, Edgar A.,$edegree supervisor.",
+        "700 1#$aMoe, Al,$ecommittee member.",
+        "700 1#$aDoe, Jo.$4http://id.loc.gov/vocabulary/relators/ths",
+        "710 2#$aNational Science Foundation.$bDivision of Physics,$esponsoring body.",
+        "710 2#$aProQuest (Firm)",
+        "710 2#$aErewhon University,$edegree granting institution.",
+        "710 2#$aErewhon University.$bDepartment of History.",
+    )
+    assert record.title == "Salt. Part 2, The mines: a history"
+    assert (record.authors, record.advisors) == (("Roe, Ada",), ("Poe, Edgar A.", "Doe, Jo"))
+    assert (record.notes, record.year) == (("Thesis (Ph. D.)--Erewhon University, 2018.",), "2018")
+    assert (record.university, record.departments) == ("Erewhon University", ("Department of History",))
+
+
+@pytest.mark.parametrize(
+    ("granted_by", "body", "counts"),
+    [
+        ("$aThesis (M.S.)--Univ. of Mich., 1970.", "University of Michigan", True),
+        ("$aThesis (M.S.)--M.I.T., 1970.", "Massachusetts Institute of Technology", True),
+        ("$aThesis (M.S.)--Erewhon, Dept. of Physics, 1970.", "Erewhon University at Leith", True),
+        ("$aThesis.", "Erewhon University", True),
+        ("$aThesis (M.S.)--Erewhon University, 1970.", "Argonne National Laboratory", False),
+        ("$bM.S.$cErewhon University$d1970", "University of Leith", False),
+    ],
+)
+def test_a_body_without_a_role_counts_only_if_it_is_the_university(described, granted_by, body, counts):
+    record = described(f"502 ##{granted_by}", f"710 2#$a{body}.$bPhysics.")
+    assert (record.university == body, record.departments) == (counts, ("Physics",) * counts)
+
+
+@pytest.mark.parametrize(
+    ("note", "holds"),
+    [
+        ("##$aAccess restricted to campus.", True),
+        ("##$aEmbargoed until May 2031.", True),
+        ("##$aEmbargoed until 2030.", True),
+        ("##$aEmbargoed until May 1, 2030.", False),
+        ("##$aEmbargoed until 2020; then campus only.", True),
+        ("1#$aEmbargoed.$g20310101", True),
+        ("1#$aEmbargoed.$g20200101", False),
+        ("0#$aOpen access.$g20310101", True),
+        ("1#$uhttps://example.org/terms", True),
+        ("0#$aFree to read.", False),
+        ("##$fUnrestricted online access$2star", False),
+        ("##$aThis item must not be sold to any third party vendors.", False),
+        ("##$aThis item must not be sold to any third party vendors. Campus only.", True),
+    ],
+)
+def test_a_note_on_access_holds_unless_it_is_plainly_harmless_or_over(described, note, holds):
+    assert any(each.stands_on("2030-06-01") for each in described(f"506 {note}").restrictions) == holds
