@@ -77,7 +77,7 @@ def test_a_citation_may_break_anywhere(gaps, part):
 
 
 def test_a_citation_belongs_to_the_case_whose_words_it_is_in():
-    shared = "as 1 Wall. 1 has said.\n\n   SAGE v. UNITED STATES.\n\n  No. 344. Decided May 20, 1919.\n\nSee 2 Wall. 2."
+    shared = "as 1 Wall. 1 said.\n\n SAGE v. UNITED STATES.\n\n No. 3. Decided May 2, 1919.\n\nSee 2 Wall. 2."
     assert made([case(30, 30, "Sage v. United States")], {30: {"body": shared}}) == [
         ("900.US.30", 30, 69, 2, None)
     ]
@@ -94,7 +94,7 @@ Certiorari Granted. (See No. 30–9, ante, p. 1.)"""
 
 
 def test_the_note_on_a_syllabus_is_not_the_courts_citation():
-    note = "for the convenience of the reader.\nSee United States v. Detroit Timber & Lumber Co., 200 U. S. 321, 337."
+    note = "of the reader.\nSee United States v. Detroit Timber & Lumber Co., 200 U. S. 321, 337."
     assert made([case(1, 1)], {1: {"body": f"{note}\nSee 200 U. S. 321."}}) == [
         ("900.US.1", 1, 200, 321, None)
     ]

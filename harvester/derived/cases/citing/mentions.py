@@ -11,7 +11,7 @@ from extractors.usreports.references import docket_before, name_before
 from harvester.derived.cases.citing.passages import Passage, passages
 
 # A running head that a scan left in the text, and the note that a syllabus is no part of the opinion.
-_NOT_THE_COURTS = re.compile(r"Cite as:?\s*\Z|of\s+the\s+reader\.\s+See\s+United\s+States\s+v\.[^;]{20,60}\Z")
+_NOT_THE_COURTS = re.compile(r"Cite as:?\s*\Z|reader\.\s+See\s+United\s+States\s+v\.[^\d;]{15,70}\Z")
 
 
 class Mention(NamedTuple):
