@@ -16,7 +16,16 @@ _LONG_TITLES = (
 _RANKS = r"(?:lt|maj|b|brig)\.?gen\.?|[lmb]t?g|[rv]adm|rdml|ltcol|ltc|cdr"
 TITLE = rf"(?:(?:{_SHORT_TITLES}|{_SHORT_TITLES.upper()})\.?|{_LONG_TITLES}|{_LONG_TITLES.upper()})"
 
-_BEFORE = re.compile(rf"(?i:(?:the|and|accompanied by|hon\.?|honorable|u\.s\.|state|{_RANKS}|{TITLE}) +)+")
+_OF_PANEL = r"(?:full |sub)?committee(?= (?:chair|ranking|vice))"
+_BEFORE = re.compile(
+    rf"(?i:(?:the|and|accompanied by|hon\.?|honorable|u\.s\.|state|{_OF_PANEL}|{_RANKS}|{TITLE}) +)+"
+)
+_BODY = re.compile(
+    rf"(?i)^(?:the (?!hon|{TITLE} )|(?:american|national|international|united) )|^[^,]*, (?:Inc|LLC|Ltd)\b"
+    r"|^[^,]*\b(?:Alliance|Association|Board|Center|Coalition|Commission|Committee|Company|Corporation|Council"
+    r"|Federation|Foundation|Friends|Group|Institute|League|Network|Society|Tribes?|Union|University)"
+    r"(?:,|$| (?:of|for|on) )"
+)
 _AFTER = re.compile(
     r"(?i:,? (?:Jr|Sr|II|III|IV|M\.D|Ph\.D|Esq)\b.*| (?:U\.S\.|of|from|on behalf|before|to|for) .*)"
 )
@@ -40,6 +49,11 @@ def name_in(phrase: str) -> str | None:
     if not _NAME.fullmatch(name) or re.fullmatch(rf"(?i:{TITLE}|hon\.?|the)", name.split()[0]):
         return None
     return re.sub(r"[^\W\d_]+", _in_small_letters, name)
+
+
+def names_a_body(phrase: str) -> bool:
+    """The American Heart Association has the shape of a person's name."""
+    return bool(_BODY.search(phrase))
 
 
 def has_surname(name: str, surname: str, *, loosely: bool = False) -> bool:

@@ -100,6 +100,9 @@ def _heading_end(lines: list[Line], start: int) -> int:
             return end
         if STATEMENT.match(line.text) or QUESTIONS.match(line.text):
             return end
+        # Small capitals come out in lower case, and open the first section.
+        if line.text.islower() and not in_capitals:
+            return end
         is_like = line.indent != PARAGRAPH_INDENT and _is_in_title_case(line.text)
         if not (is_like or (in_capitals and line.text.isupper())):
             return end

@@ -19,6 +19,8 @@ _EXCHANGE = 12
 # Written questions have ended when this many paragraphs in a row are not in small type.
 _AFTER_QUESTIONS = 4
 _LONG_RULE = 40
+# In words, of one that has neither a heading nor smaller type.
+_SHORTEST_STATEMENT = 200
 
 Matter = Literal["speech", "insertion", "questions"]
 
@@ -170,9 +172,15 @@ class Proceedings:
         is_missing = before.form == "note" and not re.search(
             r"(?i)statement|information|material|letter", before.text
         )
-        if self._is_adjourned or not (before.is_small or before.form == "picture" or is_missing):
+        may_be_missing = before.form == "note" and "statement" in before.text.lower()
+        if self._is_adjourned or not (
+            before.is_small or before.form == "picture" or is_missing or may_be_missing
+        ):
             return False
         run = list(takewhile(_is_unlabelled_text, self._paragraphs[index : index + _LOOK_AHEAD]))
+        # HTML loses the mark of a pictured statement, as <GRAPHIC> looks like a tag.
+        if may_be_missing and sum(len(each.text.split()) for each in run) >= _SHORTEST_STATEMENT:
+            return False
         after = self._paragraphs[index + len(run) : index + len(run) + 1]
         return (
             self._paragraphs[index].is_small is False

@@ -8,7 +8,7 @@ from functools import cached_property
 from extractors.hearings.directory import Directory, Entry, named_in, state_in
 from extractors.hearings.labels import Label
 from extractors.hearings.model import Person, Role, Sitting, Turn
-from extractors.hearings.names import TITLE, fold, has_surname, may_be_same, name_in
+from extractors.hearings.names import TITLE, fold, has_surname, may_be_same, name_in, names_a_body
 
 _PRESIDING = re.compile(r"(?:Hon\.|Honorable|Senator|Representative) (?:(?!Hon\.).)*?presiding")
 _IN_CONGRESS = re.compile(
@@ -158,7 +158,7 @@ class Speakers:
             same = same or [turn for turn in speeches if has_surname(author, self._label(turn).name)]
         if same and (entry or len({turn.name for turn in same}) == 1):
             statement.speaker, statement.name, statement.role = same[0].speaker, same[0].name, same[0].role
-        elif entry and (self._is_member(entry) or "," in entry.about):
+        elif entry and (self._is_member(entry) or _is_a_person(entry)):
             statement.name, statement.role = entry.name, "member" if self._is_member(entry) else "witness"
 
     def _is_member(self, entry: Entry) -> bool:
@@ -188,6 +188,12 @@ class Speakers:
 def _presiding(sitting: Sitting) -> str | None:
     match = _PRESIDING.search(sitting.opening)
     return name_in(match[0].removesuffix("presiding")) if match else None
+
+
+def _is_a_person(author: Entry) -> bool:
+    """An office, a title or an initial shows it. Mercy Corps has none of them."""
+    has_sign = re.search(rf",|\b[A-Z]\. |^(?i:hon\.|{TITLE}) ", author.about)
+    return bool(has_sign) and not names_a_body(author.about)
 
 
 def _staff_present(sitting: Sitting) -> list[Entry]:

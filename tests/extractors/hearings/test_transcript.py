@@ -61,6 +61,7 @@ def test_a_transcript_without_indents_has_the_same_speakers():
     [
         "[Whereupon, a film was shown.]",
         "[A slide follows:]",
+        "[The statement of Mr. Goss follows:]",
         "General Provisions. These provisions are not a speaker.",
     ],
 )
@@ -170,3 +171,22 @@ def test_real_layouts_are_read_to_their_last_spoken_words(data, tmp_path, name, 
 
     speeches = [turn.text for turn in turns if turn.kind == "speech"]
     assert speeches[-1].endswith(last_words) if last_words else not turns
+
+
+@pytest.mark.parametrize(
+    ("author", "name"),
+    [
+        ("Nora Q. Reef", "Nora Q. Reef"),
+        ("Dr. Nora Reef\n                    introduction", "Nora Reef"),
+        ("Subcommittee Chairman Ada Quill", "Ada Quill"),
+        ("the Honorable Nora Reef, Pilots' Association", "Nora Reef"),
+        ("the Maritime Society of Pilots, Portland, Maine", None),
+        ("Pickle Packers International, Inc.", None),
+        ("Harbor Pilots Coalition, Bethesda, Maryland", None),
+        ("Mercy Corps", None),
+    ],
+)
+def test_only_a_person_is_named_as_the_author_of_a_statement(author, name):
+    turns = turns_of(TRANSCRIPT.replace("Nora Reef, President, Pilots' Guild", author))
+    place = next(place for place, each in enumerate(TURNS) if each[2] == "Nora Reef")
+    assert (turns[place].kind, turns[place].name) == ("prepared statement", name)
