@@ -43,6 +43,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RAISE = str.maketrans("0123456789", SUPERSCRIPTS)
 LOWER = str.maketrans(SUPERSCRIPTS, "0123456789")
 NOTE_MARK = rf"(?:[{SUPERSCRIPTS}]+|\*{{1,3}}|[†‡]{{1,2}})"
+NOTE_START = re.compile(rf"^ +({NOTE_MARK})(?! ?\*)", re.M)
 
 
 @dataclass(slots=True)

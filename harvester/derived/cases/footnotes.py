@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from extractors.usreports.model import LOWER, NOTE_MARK, SUPERSCRIPTS, Leaf
+from extractors.usreports.model import LOWER, NOTE_START, SUPERSCRIPTS, Leaf
 from harvester.derived.cases.marked import Anchor
 
-_NOTE_START = re.compile(rf"^ +({NOTE_MARK})(?! ?\*)", re.M)
 # The lookbehind follows the first character, so that the search can skip from one mark to the next.
 _MARK = re.compile(
     rf"[{SUPERSCRIPTS}*†‡](?:(?<=[^\s*].)|(?<=[”’] .)(?! \*)|(?<=[{SUPERSCRIPTS}]))[{SUPERSCRIPTS}*†‡]*"
@@ -23,7 +22,7 @@ class Footnotes:
 
     def __init__(self, leaves: Sequence[Leaf]) -> None:
         self._pages = [leaf.number or f"x{leaf.pdf_page}" for leaf in leaves]
-        starts = [list(_NOTE_START.finditer(leaf.notes)) for leaf in leaves]
+        starts = [list(NOTE_START.finditer(leaf.notes)) for leaf in leaves]
         self._notes = Counter((place, start[1]) for place, each in enumerate(starts) for start in each)
         self._marked: Counter[tuple[int, str]] = Counter()
         self.marks = [self._marks(place, leaf.body) for place, leaf in enumerate(leaves)]

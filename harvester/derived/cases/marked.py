@@ -1,7 +1,7 @@
 """Marked-up text: plain text, with its styles and links kept beside it until it is written as HTML."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Marked:
     """`styles` are in order. `anchors` may be in any; of two that overlap, the later one is left out."""
 
     text: str = ""
-    styles: Sequence[Styled] = ()
+    styles: list[Styled] = field(default_factory=list)
     anchors: list[Anchor] = field(default_factory=list)
 
     def part(self, start: int, stop: int) -> "Marked":
@@ -40,6 +40,18 @@ class Marked:
             if first < stop and (end > start or first == start)
         ]
         return Marked(self.text[start:stop], styles_within(self.styles, start, stop), anchors)
+
+    def add(self, other: "Marked", gap: str = "") -> None:
+        """A style or a link that ends this text and starts the other goes on across the gap."""
+        end, shift = len(self.text), len(self.text) + len(gap)
+        self.text += gap + other.text
+        for start, stop, style in other.styles:
+            goes_on = not start and self.styles and self.styles[-1][1:] == (end, style)
+            self.styles.append((self.styles.pop()[0] if goes_on else start + shift, stop + shift, style))
+        for start, stop, attributes in sorted(other.anchors):
+            goes_on = not start and self.anchors and self.anchors[-1][1:] == (end, attributes)
+            first = self.anchors.pop().start if goes_on else start + shift
+            self.anchors.append(Anchor(first, stop + shift, attributes))
 
     def html(self) -> str:
         text, done = self.text, 0

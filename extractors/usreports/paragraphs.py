@@ -1,0 +1,204 @@
+"""Puts printed lines together as paragraphs, block quotations and headings, by where they start and end."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Literal
+
+from extractors.usreports.heads import is_capitals
+from extractors.usreports.model import NOTE_MARK, NOTE_START, Leaf
+
+# A "table" is whatever only its printed lines can show.
+Shape = Literal["prose", "centred", "right", "table"]
+
+_LINE = re.compile(r"^ *(\S.*)", re.M)
+_COLUMNS = re.compile(r"\S {3,}\S|(?:\. ?){8}")
+_DOCKET_LINE = re.compile(r"Nos?\. .*(?:Argued|Decided|Submitted) ")
+# In a slip of joined cases, each has its docket beside its "v."
+_MARGINAL_DOCKET = re.compile(r"\d.* {3,}v\.")
+_STOP = re.compile(rf"(?:[.?!:;]|; and|; or)[”’'\")\] ]*{NOTE_MARK}?$")
+_BROKEN_WORD = re.compile(r"[^\W\d]-$")
+# In ems. Lines that start closer than this are aligned, and one that ends this near the margin is full.
+_ALIGNED, _FULL = 0.45, 1.2
+# In tenths of a point. A syllabus and footnotes are set in 9, orders in 10 and opinions in 11.
+_SMALL_TYPE, _TINY_TYPE = 96, 75
+
+
+@dataclass(slots=True)
+class Line:
+    # The place of its leaf in the run, and its own in that leaf's body or notes.
+    place: int
+    start: int
+    text: str
+    # In ems: how far it stands in from each margin.
+    left: float
+    right: float
+    size: int
+    stands_off: bool
+    opens_note: bool
+    # In capitals or small capitals throughout.
+    is_display: bool
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_full(self) -> bool:
+        """A slip's quotations stand in from the right too, and its notices in tiny type further still."""
+        inset = min(self.left, 4 if self.size < _TINY_TYPE else 2)
+        return self.right < max(_FULL, inset + 0.6)
+
+    @property
+    def ends_clause(self) -> bool:
+        return bool(_STOP.search(self.text[-16:]))
+
+
+@dataclass(slots=True)
+class Block:
+    shape: Shape
+    lines: list[Line]
+
+    @property
+    def is_small(self) -> bool:
+        return median(line.size for line in self.lines) < _SMALL_TYPE
+
+    @property
+    def inset(self) -> int:
+        """In ems, of the lines after the first. A single line is taken to be indented by one."""
+        first, *others = self.lines
+        left = round(median(line.left for line in others) if others else first.left)
+        return max(left if others or left == 2 else left - 1, 0)
+
+    @property
+    def indent(self) -> int:
+        """Of the first line, beyond the others. It is negative if that hangs."""
+        return round(self.lines[0].left) - self.inset
+
+
+def is_measured(leaves: Sequence[Leaf]) -> bool:
+    return all(leaf.measures or not (leaf.body or leaf.notes) for leaf in leaves)
+
+
+def read_blocks(leaves: Sequence[Leaf]) -> tuple[list[Block], list[Block]]:
+    """Those of the bodies, and those of the notes. Both run on from page to page."""
+    ends = sorted(end for leaf in leaves for end in leaf.measures[1::3])
+    width = ends[int(0.85 * len(ends))] if ends else 0
+    body: list[Line] = []
+    notes: list[Line] = []
+    for place, leaf in enumerate(leaves):
+        measures = _measures(leaf, width)
+        body += _lines(place, leaf, measures, in_notes=False)
+        notes += _lines(place, leaf, measures, in_notes=True)
+    return _blocks(body), _blocks(notes)
+
+
+def _measures(leaf: Leaf, width: int) -> Iterator[tuple[int, int, int]]:
+    """For each line beneath the head: its distance from either margin, and its size."""
+    lines = list(zip(leaf.measures[::3], leaf.measures[1::3], leaf.measures[2::3], strict=True))
+    shift = 0
+    # On a page whose every line is indented, only the number at the right of the head shows the margins.
+    if leaf.head.startswith("  ") and leaf.head.partition("\n")[0][-1].isdigit():
+        shift = width - lines[0][1] if 40 < width - lines[0][1] < 600 else 0
+    for left, last, size in lines[len(_LINE.findall(leaf.head)) :]:
+        yield left + shift, width - last - shift, size
+
+
+def _lines(
+    place: int, leaf: Leaf, measures: Iterator[tuple[int, int, int]], *, in_notes: bool
+) -> Iterator[Line]:
+    text, styles = (leaf.notes, leaf.note_styles) if in_notes else (leaf.body, leaf.body_styles)
+    small_caps = [(start, stop) for start, stop, style in styles if style == "small-caps"]
+    for found, (left, right, size) in zip(_LINE.finditer(text), measures, strict=False):
+        start, stop = found.span(1)
+        # The sizes that OCR gives are too unsteady to measure by.
+        em = 100 if leaf.scanned or not size else size
+        in_small_caps = sum(max(min(stop, end) - max(start, first), 0) for first, end in small_caps)
+        yield Line(
+            place,
+            start,
+            found[1],
+            left / em,
+            right / em,
+            size,
+            stands_off=text.endswith("\n\n", 0, found.start()),
+            opens_note=in_notes and bool(NOTE_START.match(text, found.start())),
+            is_display=in_small_caps > 0.85 * (stop - start) or is_capitals(found[1]),
+        )
+
+
+def _blocks(lines: list[Line]) -> list[Block]:
+    blocks: list[Block] = []
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        shape = _shape(line, following)
+        if blocks and not line.opens_note and _goes_on(blocks[-1], line, shape):
+            blocks[-1].lines.append(line)
+        else:
+            blocks.append(Block(shape, [line]))
+    return blocks
+
+
+def _shape(line: Line, following: Line | None) -> Shape:
+    """That of the block which the line would start."""
+    if line.opens_note:
+        return "prose"
+    is_even = abs(line.left - line.right) < 0.6 + 0.04 * line.left
+    if _MARGINAL_DOCKET.fullmatch(line.text):
+        return "centred"
+    if _is_in_columns(line):
+        # A loosely justified line has wide gaps too, but prose goes on from it.
+        is_loose = line.is_full and following and not following.stands_off and not _is_in_columns(following)
+        return "prose" if is_loose and line.size and line.left < 2.5 else "table"
+    if is_even and (line.is_display or line.left > 5.5 or _DOCKET_LINE.match(line.text)):
+        return "centred"
+    if is_even and line.left > 1.4:
+        # So far it could be the first line of a slip's quotation.
+        runs_on = following and not following.stands_off and _are_aligned(line, following)
+        is_quoted = abs(line.left - 2) < 0.15 and line.text[0] in "“‘"
+        return "prose" if runs_on or is_quoted else "centred"
+    return "right" if line.left > 7 and line.left > 2 * line.right else "prose"
+
+
+def _goes_on(block: Block, line: Line, shape: Shape) -> bool:
+    last = block.lines[-1]
+    if block.shape == "table":
+        return line.place == last.place and (_is_in_columns(line) or not (line.stands_off or line.is_full))
+    if _BROKEN_WORD.search(last.text) and (line.text[0].islower() or not line.stands_off):
+        return True
+    if block.shape == "prose":
+        return shape != "table" and _goes_on_in_prose(block, line)
+    is_long = last.left < 8 and last.place == line.place
+    return shape == block.shape and is_long and not line.stands_off and abs(line.size - last.size) < 15
+
+
+def _goes_on_in_prose(block: Block, line: Line) -> bool:
+    last = block.lines[-1]
+    if not last.is_full and (last.ends_clause or last.text[-1] == "—" or line.stands_off):
+        return False
+    if line.stands_off and (last.ends_clause or not line.text[0].islower()):
+        return False
+    if len(block.lines) > 1:
+        # Indents differ a little from page to page of a scan, and a quotation mark may hang.
+        is_cut = last.is_full and not last.ends_clause and line.text[0].islower()
+        return _are_aligned(last, line) or (is_cut and abs(line.left - last.left) < 2.5)
+    step = line.left - last.left
+    if _are_aligned(last, line):
+        # Each of two one-line paragraphs has the same indent.
+        is_indented = round(last.left) % 2 == 1
+        is_open = not last.ends_clause or line.text[0].islower()
+        return (is_open and (last.is_full or line.text[0].islower())) or (last.is_full and not is_indented)
+    if step < 0:
+        if last.is_full:
+            return step > (-2.5 if last.ends_clause else -3.5)
+        return step > -1.5 and line.text[0].islower()
+    # A syllabus hangs from its first line.
+    return last.is_full and step < 3.5 and (not last.ends_clause or (block.is_small and step < 1.5))
+
+
+def _is_in_columns(line: Line) -> bool:
+    return not line.size or bool(_COLUMNS.search(line.text) and line.text.strip("*. "))
+
+
+def _are_aligned(line: Line, other: Line) -> bool:
+    return abs(line.left - other.left) < _ALIGNED
