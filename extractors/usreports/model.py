@@ -117,6 +117,8 @@ class Case:
     last_page: int
     caption: str = ""
     short_name: str = ""
+    # As its running head has it. Orders have none, nor have scans and cases too short for such a head.
+    official_name: str = ""
     docket: str = ""
     other_dockets: list[str] = field(default_factory=list)
     argued: str = ""

@@ -13,7 +13,8 @@ from extractors.usreports.model import NOTE_MARK, NOTE_START, Leaf
 Shape = Literal["prose", "centred", "right", "table"]
 
 _LINE = re.compile(r"^ *(\S.*)", re.M)
-_COLUMNS = re.compile(r"\S {3,}\S|(?:\. ?){8}")
+# A wide gap, leaders, or a row of figures.
+_COLUMNS = re.compile(r"\S {3,}\S|(?:\. ?){8}|(?: \$?\d(?:[\d,.]*\d)?[%–]?){4}$")
 _DOCKET_LINE = re.compile(r"Nos?\. .*(?:Argued|Decided|Submitted) ")
 # In a slip of joined cases, each has its docket beside its "v."
 _MARGINAL_DOCKET = re.compile(r"\d.* {3,}v\.")
@@ -36,6 +37,7 @@ class Line:
     right: float
     size: int
     stands_off: bool
+    in_notes: bool
     opens_note: bool
     # In capitals or small capitals throughout.
     is_display: bool
@@ -123,6 +125,7 @@ def _lines(
             right / em,
             size,
             stands_off=text.endswith("\n\n", 0, found.start()),
+            in_notes=in_notes,
             opens_note=in_notes and bool(NOTE_START.match(text, found.start())),
             is_display=in_small_caps > 0.85 * (stop - start) or is_capitals(found[1]),
         )
@@ -164,7 +167,9 @@ def _goes_on(block: Block, line: Line, shape: Shape) -> bool:
     last = block.lines[-1]
     if block.shape == "table":
         return line.place == last.place and (_is_in_columns(line) or not (line.stands_off or line.is_full))
-    if _BROKEN_WORD.search(last.text) and (line.text[0].islower() or not line.stands_off):
+    if _BROKEN_WORD.search(last.text) and (
+        line.text[0].islower() or (line.text[0].isalpha() and not line.stands_off)
+    ):
         return True
     if block.shape == "prose":
         return shape != "table" and _goes_on_in_prose(block, line)
@@ -193,7 +198,8 @@ def _goes_on_in_prose(block: Block, line: Line) -> bool:
             return step > (-2.5 if last.ends_clause else -3.5)
         return step > -1.5 and line.text[0].islower()
     # A syllabus hangs from its first line.
-    return last.is_full and step < 3.5 and (not last.ends_clause or (block.is_small and step < 1.5))
+    may_hang = block.is_small and not line.in_notes and step < 1.5
+    return last.is_full and step < 3.5 and (may_hang or not last.ends_clause)
 
 
 def _is_in_columns(line: Line) -> bool:

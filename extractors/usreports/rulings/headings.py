@@ -1,13 +1,13 @@
 """The heading of an opinion: its caption, the court below, and the line of dockets and dates."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from extractors.usreports.dockets import argued_and_decided, find_dockets, numbered_dockets
 from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf
 from extractors.usreports.names import Parties, forward, readable, unwrap
+from extractors.usreports.rulings.official_names import running_title
 
 # The line that says how the case came up. Small capitals come out in lower case, in captions too.
 ORIGIN = re.compile(
@@ -62,10 +62,7 @@ def read_docket_line(case: Case, text: str, line: re.Match[str], leaves: Sequenc
 
 def running_name(heads: Sequence[Head], caption: str, names: list[str]) -> str:
     """The table has the name in mixed case. The running head tells it from companions and offices."""
-    running = Counter(
-        head.title for head in heads if head.title and "Cite as" not in head.title and not head.names_term
-    )
-    capitals = running.most_common(1)[0][0] if running else caption
+    capitals = running_title(heads) or caption
     head = Parties.of(capitals)
 
     def likeness(name: str) -> tuple[float, bool]:

@@ -11,6 +11,7 @@ from extractors.usreports.model import CASE_SECTIONS, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward
 from extractors.usreports.pagination import Faults, breaks_off, missing_pages
 from extractors.usreports.rulings.headings import ORIGIN, read_caption, read_docket_line, running_name
+from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
 from extractors.usreports.sections import has_docket_line, opens_case
 
@@ -116,6 +117,9 @@ def read_case(volume: int, span: Span, names: list[str], context: str = "") -> C
         heads = (leaf.head for leaf in span.leaves[:4])
         _read_first_page(case, span, " ".join([context, *names, *heads, flow.text[:8000]]))
     case.short_name = running_name(span.heads, case.caption, names)
+    if not span.leaves[0].scanned:
+        title = running_title(span.heads)
+        case.official_name = official_name(title, case.caption, [*names, context], flow.text)
     return case
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from extractors.usreports.model import NOTE_MARK, Leaf, Writing
-from extractors.usreports.names import unwrap
+from extractors.usreports.names import readable, unwrap
 
 # A paragraph of one sentence.
 _PARAGRAPH = re.compile(
@@ -23,6 +23,7 @@ _OPENING = re.compile(
 _AUTHOR = re.compile(r"Justice ([A-Z][A-Za-z’']+)|[Tt]he Chief Justice")
 _CAPITALS = re.compile(r"\b(?:[A-Z][A-Z’']{2,}|MR)\b")
 _IN_LABEL = re.compile(r"([A-Z][A-Za-z’']+), (?:C\. )?JJ?\.")
+_CHIEF_IN_LABEL = re.compile(r"([A-Z][A-Za-z’']+), C\. J\.")
 # The syllabus sums up a divided Court's opinions in nearly the words that open them.
 _SUMMARY = re.compile(r"conclud|agree")
 _SENTENCE_END = re.compile(rf"[.?!][”’'\")\] ]*{NOTE_MARK}?\s*\Z")
@@ -34,16 +35,47 @@ def ends_sentence(text: str) -> bool:
 
 def find_openings(text: str) -> Iterator[tuple[int, str, str | None]]:
     """The place in `text`, the kind and the author of each writing that opens there."""
+    for paragraph, opening in _openings(text):
+        if opening:
+            authors = (name or "The Chief Justice" for name in _AUTHOR.findall(opening["authors"]))
+            yield paragraph.start(), _kind(opening["role"] or ""), ", ".join(authors)
+        else:
+            yield paragraph.start(), "opinion", "Per Curiam"
+
+
+def find_parentheticals(text: str, heads: str) -> Iterator[tuple[int, str]]:
+    """Where each writing starts, and what a citation of it adds: `Scalia, J., dissenting`, or nothing."""
+    for paragraph, opening in _openings(text):
+        role = (opening and opening["role"]) or ""
+        if not opening or role.startswith(("delivered", "announced")):
+            yield paragraph.start(1), ""
+            continue
+        names = _AUTHOR.findall(opening["authors"])
+        # Only the running heads tell who "The Chief Justice" is.
+        chief = next((readable(name) for name in _CHIEF_IN_LABEL.findall(heads)), "")
+        justices = []
+        if "Chief Justice" in opening["authors"]:
+            name = names.pop(0) or chief
+            justices.append(f"{name}, C.J." if name else "The Chief Justice")
+        if names:
+            justices.append(f"{' & '.join(names)}, {'JJ' if names[1:] else 'J'}.")
+        who = ", & ".join(justices)
+        if role.startswith("Circuit"):
+            yield paragraph.start(1), f"{who}, in chambers"
+        else:
+            yield paragraph.start(1), f"{who}, {role}" if role else f"opinion of {who}"
+
+
+def _openings(text: str) -> Iterator[tuple[re.Match[str], re.Match[str] | None]]:
+    """Each paragraph that opens a writing, and its parts. "Per Curiam" has none."""
     for paragraph in _PARAGRAPH.finditer(text):
         # Small capitals come out as capitals in some fonts.
         sentence = _CAPITALS.sub(lambda word: word[0].title(), unwrap(paragraph[1]))
-        if sentence.lower() == "per curiam":
-            yield paragraph.start(), "opinion", "Per Curiam"
-            continue
         opening = None if _SUMMARY.search(sentence) else _OPENING.fullmatch(sentence)
-        if opening and (opening["role"] or opening["titled"] or "with whom" in sentence):
-            authors = (name or "The Chief Justice" for name in _AUTHOR.findall(opening["authors"]))
-            yield paragraph.start(), _kind(opening["role"] or ""), ", ".join(authors)
+        if sentence.lower() == "per curiam":
+            yield paragraph, None
+        elif opening and (opening["role"] or opening["titled"] or "with whom" in sentence):
+            yield paragraph, opening
 
 
 def unopened(labels: Iterable[str], writings: Sequence[Writing]) -> list[str]:

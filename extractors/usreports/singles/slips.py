@@ -11,6 +11,7 @@ from extractors.usreports.known import Known
 from extractors.usreports.model import Case, Leaf, Volume, Writing, case_id
 from extractors.usreports.pagination import breaks_off
 from extractors.usreports.rulings.headings import read_caption, read_docket_line, running_name
+from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
 
 _SLIP = re.compile(r"\((?:Slip|Bench) Opinion\)|Cite as:\s+\d+\s+U\.\s?S\.\s+_")
@@ -57,6 +58,7 @@ def read_slip(leaves: list[Leaf], known: Known) -> Volume:
     case.volume = int(stated[1]) if stated else term_of(date.fromisoformat(case.decided))
     case.id = case_id(case)
     case.short_name = known.name or running_name(heads, case.caption, [])
+    case.official_name = official_name(running_title(heads), case.caption, [known.name], flow.text)
     case.flags += _faults(case, leaves, heads)
     case.flag_missing()
     return Volume(

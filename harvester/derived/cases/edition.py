@@ -232,6 +232,8 @@ def _changed(case: Case, values: dict[str, Any]) -> Case:
     case = replace(case, **values)
     if "caption" in values and "short_name" not in values:
         case.short_name = short_form(case.caption)
+    if values.keys() & {"caption", "short_name"}:
+        case.official_name = ""
     case.flags = [flag for flag in case.flags if flag not in supplied]
     case.writings = [each for each in case.writings if case.first_page <= each.first_page <= case.last_page]
     return case
