@@ -19,6 +19,8 @@ from typing import NamedTuple
 
 import click
 
+from benchmarks.us_reports_edition import flowing_words, styled_words
+
 _VOLUMES = (502, 557)
 _ORDER = re.compile(r"Nos?\. ?(\d+, Orig\.|[\dA-Z]+ ?(?:– ?\d+)?(?=[.,;]| \()|(?=[–—]))")
 _DATE_LINE = re.compile(r"([A-Z][a-z]+ \d+, \d{4})\*?")
@@ -62,6 +64,22 @@ def measure(data: Path, folder: Path) -> list[Figure]:
         ),
         Figure("Pages with the right number and section", *_pages(truth, folder)),
         Figure("Records flagged", sum(bool(case["flags"]) for case in cases), len(cases)),
+    ]
+
+
+def measure_edition(data: Path, printed: Path, flowing: Path) -> list[Figure]:
+    """The folders are what `split` made of the volumes, without `--flowing` and with it."""
+    styled = [
+        styled_words(data / f"scotus/volumes/{volume}bv.pdf", printed / f"US/{volume}") for volume in _VOLUMES
+    ]
+
+    def summed(name: str, style: str) -> Figure:
+        return Figure(name, sum(each[style][0] for each in styled), sum(each[style][1] for each in styled))
+
+    return [
+        summed("Words in italics, as Poppler's fonts have them", "italic"),
+        summed("Words in small capitals, likewise", "small-caps"),
+        Figure("Words that the flowing and the printed form share", *flowing_words(printed, flowing)),
     ]
 
 
@@ -115,10 +133,11 @@ def _pages(truth: Path, folder: Path) -> tuple[int, int]:
     help="The folder of real files.",
 )
 def main(data: Path) -> None:
-    with TemporaryDirectory() as folder:
-        split = ["split", str(data / "scotus/volumes"), "--out", folder]
-        subprocess.run([sys.executable, "-m", "harvester", *split], check=True, capture_output=True)
-        figures = measure(data, Path(folder))
+    with TemporaryDirectory() as folder, TemporaryDirectory() as flowing:
+        split = [sys.executable, "-m", "harvester", "split", str(data / "scotus/volumes")]
+        for options in (["--out", folder], ["--out", flowing, "--flowing"]):
+            subprocess.run([*split, *options], check=True, capture_output=True)
+        figures = [*measure(data, Path(folder)), *measure_edition(data, Path(folder), Path(flowing))]
     click.echo("| Volumes 502 and 557 | Count | Share |\n|---|---|---|")
     for name, count, total in figures:
         click.echo(f"| {name} | {count:,} of {total:,} | {count / total:.2%} |")

@@ -1,4 +1,4 @@
-"""The edition's figures in benchmarks.us_reports: its type against Poppler's, and its flowing form's words."""
+"""For benchmarks.us_reports: italics against Poppler's fonts, and the words of the flowing form."""
 
 import csv
 import re
@@ -55,7 +55,8 @@ def flowing_words(printed: Path, flowing: Path) -> tuple[int, int]:
             for path in ("//pre[not(@class)]", "//pre[@class='notes']")
         )
         ours = _counted(" ".join(each.text_content() for each in flow.find_class("flowing")))
-        theirs = _counted(re.sub(r"(?<=\w)-\n\s*", "", " ".join(texts)))
+        # The hyphen of "official- and personal-capacity" breaks no word.
+        theirs = _counted(re.sub(r"(?<=\w)-\n\s*(?!and )", "", " ".join(texts)))
         both, either = both + (ours & theirs).total(), either + (ours | theirs).total()
     return both, either
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import median, median_high
 from typing import Literal
 
 from extractors.usreports.heads import is_capitals
@@ -85,8 +85,7 @@ def is_measured(leaves: Sequence[Leaf]) -> bool:
 
 def read_blocks(leaves: Sequence[Leaf]) -> tuple[list[Block], list[Block]]:
     """Those of the bodies, and those of the notes. Both run on from page to page."""
-    ends = sorted(end for leaf in leaves for end in leaf.measures[1::3])
-    width = ends[int(0.85 * len(ends))] if ends else 0
+    width = median_high([_edge(leaf) for leaf in leaves if leaf.body] or [0])
     body: list[Line] = []
     notes: list[Line] = []
     for place, leaf in enumerate(leaves):
@@ -96,6 +95,12 @@ def read_blocks(leaves: Sequence[Leaf]) -> tuple[list[Block], list[Block]]:
     return _blocks(body), _blocks(notes)
 
 
+def _edge(leaf: Leaf) -> int:
+    """Where its full lines end."""
+    ends = sorted(end for end, size in zip(leaf.measures[1::3], leaf.measures[2::3], strict=True) if size)
+    return ends[int(0.85 * len(ends))] if ends else 0
+
+
 def _measures(leaf: Leaf, width: int) -> Iterator[tuple[int, int, int]]:
     """For each line beneath the head: its distance from either margin, and its size."""
     lines = list(zip(leaf.measures[::3], leaf.measures[1::3], leaf.measures[2::3], strict=True))
@@ -103,6 +108,9 @@ def _measures(leaf: Leaf, width: int) -> Iterator[tuple[int, int, int]]:
     # On a page whose every line is indented, only the number at the right of the head shows the margins.
     if leaf.head.startswith("  ") and leaf.head.partition("\n")[0][-1].isdigit():
         shift = width - lines[0][1] if 40 < width - lines[0][1] < 600 else 0
+    elif lines and 60 < _edge(leaf) - width < median(leaf.measures[::3]) + 30:
+        # Something that stands outside the margin, such as a speck on a scan, was taken for it.
+        shift = width - _edge(leaf)
     for left, last, size in lines[len(_LINE.findall(leaf.head)) :]:
         yield left + shift, width - last - shift, size
 

@@ -52,3 +52,11 @@ def reading_options(command: Command) -> Command:
         return command(config=load_config(overrides=flags), **others)
 
     return with_config
+
+
+form_option = click.option(
+    "--flowing/--printed",
+    default=None,
+    help="Write the whole folder as paragraphs with star pages, or with the lines as printed.  "
+    "[default: as the folder is; a new one is as printed]",
+)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import click
 
 from harvester.cli._files import progress, report
-from harvester.cli._options import out_option
+from harvester.cli._options import form_option, out_option
 from harvester.config import load_config
 from harvester.errors import Exit
+from harvester.plural import counted
 
 if TYPE_CHECKING:
     from extractors.options import Limits
@@ -26,9 +27,15 @@ if TYPE_CHECKING:
     help="An edited cases.csv to take in.",
 )
 @click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
+@form_option
 @click.option("--workers", metavar="N", help="Processes that read files.  [default: the usable cores]")
 def command(
-    paths: tuple[Path, ...], out: Path, corrections: Path | None, pdf: bool, workers: str | None
+    paths: tuple[Path, ...],
+    out: Path,
+    corrections: Path | None,
+    pdf: bool,
+    flowing: bool | None,
+    workers: str | None,
 ) -> None:
     """Split volumes of the U.S. Reports into citable cases.
 
@@ -38,18 +45,24 @@ def command(
     from extractors.workers.pool import LocalPool
 
     files = [file for path in paths for file in _pdfs(path)]
-    if not files and not corrections:
+    if not files and not corrections and flowing is None:
         raise click.UsageError("Name a PDF of the U.S. Reports, or give --corrections.")
     config = load_config(overrides={"HARVESTER_WORKERS": workers})
     with LocalPool(config.workers, config.limits) as pool:
-        is_complete = _fill(out, files, corrections, pdf, pool, config.limits)
+        is_complete = _fill(out, files, corrections, pdf, flowing, pool, config.limits)
     sys.exit(Exit.OK if is_complete else Exit.NEEDS_ATTENTION)
 
 
 def _fill(
-    out: Path, files: list[Path], corrections: Path | None, pdf: bool, pool: "Pool", limits: "Limits"
+    out: Path,
+    files: list[Path],
+    corrections: Path | None,
+    pdf: bool,
+    flowing: bool | None,
+    pool: "Pool",
+    limits: "Limits",
 ) -> bool:
-    """Returns whether every file could be split."""
+    """Returns whether every file could be split, and written in the form that was asked for."""
     # These load while the first worker starts.
     from harvester.derived.cases.corrections import describe
     from harvester.derived.cases.folder import SHEET, open_folder
@@ -66,11 +79,18 @@ def _fill(
         if files and not sources:
             return False
         made = folder.correct(corrections) if corrections else None
+        if flowing is not None:
+            folder.set_form(flowing=flowing)
         folder.write(pool, dict(sources) if pdf else {})
     for line in describe(made) if made is not None else ():
         report(line)
     report(f"Open {out / 'index.html'}, and proofread the flagged rows of {out / SHEET}.")
-    return len(sources) == len(files)
+    if folder.left_as_printed:
+        report(
+            f"{counted(folder.left_as_printed, 'document')} could not flow, and kept the printed lines: "
+            "an older Harvester read them. Split their PDFs into this folder again."
+        )
+    return len(sources) == len(files) and not folder.left_as_printed
 
 
 def _pdfs(path: Path) -> list[Path]:

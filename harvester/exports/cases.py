@@ -10,10 +10,11 @@ from harvester.derived.cases.documents import volume_name
 from harvester.derived.cases.folder import open_folder
 from harvester.derived.cases.indexes import tally
 from harvester.derived.cases.store import splits
+from harvester.plural import counted
 
 
 def write_cases(
-    archive: Archive, filters: Filters, out: Path, *, with_pdfs: bool
+    archive: Archive, filters: Filters, out: Path, *, with_pdfs: bool, flowing: bool | None = None
 ) -> tuple[list[str], list[str]]:
     """Returns a line about each volume that was written, and one about each thing that was left out."""
     with archive.catalog.read() as db:
@@ -23,6 +24,8 @@ def write_cases(
             return [], problems
         originals: dict[str, Path] = {}
         with open_folder(out) as folder, TemporaryDirectory() as scratch:
+            if flowing is not None:
+                folder.set_form(flowing=flowing)
             for volume in volumes:
                 edition, holders = splits.edition(db, volume), splits.holders(db, volume)
                 assert edition is not None
@@ -36,5 +39,10 @@ def write_cases(
                 folder.set_exported_corrections(volume, edition.corrections)
             with LocalPool(archive.config.workers, archive.config.limits) as pool:
                 folder.write(pool, originals)
+    if folder.left_as_printed:
+        problems.append(
+            f"{counted(folder.left_as_printed, 'document')} could not flow, and kept the printed lines. "
+            "Run `harvester crawl reprocess -a source=scotus,usreports`, and export again."
+        )
     tallies = [f"{volume_name(each)}: {tally(folder.edition(each).standing.values())}." for each in volumes]
     return tallies, problems

@@ -8,7 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
-from harvester.cli._options import out_option
+from harvester.cli._options import form_option, out_option
 from harvester.derived.cases.folder import SHEET
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
@@ -17,17 +17,18 @@ from harvester.exports.cases import write_cases
 @click.command()
 @out_option("The folder of cases. Volumes that it holds stay.")
 @click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
+@form_option
 @filter_options
 @archive_option
 @search_option
-def command(archive: Archive, filters: Filters, out: Path, pdf: bool) -> None:
+def command(archive: Archive, filters: Filters, out: Path, pdf: bool, flowing: bool | None) -> None:
     """Write the cases of the U.S. Reports, as `harvester split` does.
 
     The filters choose whole volumes: --where volume=502.
     """
     with archive.catalog.read() as db:
         warn_if_outdated(db, filters, "cases")
-    tallies, problems = write_cases(archive, filters, out, with_pdfs=pdf)
+    tallies, problems = write_cases(archive, filters, out, with_pdfs=pdf, flowing=flowing)
     for line in (*tallies, *problems):
         click.echo(line, err=True)
     if tallies:

@@ -1,21 +1,36 @@
-"""Says in a case's text whose writing each part is, for the citation that a reader copies."""
+"""Says whose writing each part of a case is, for the citation that a reader copies."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
 from itertools import accumulate
 
-from extractors.usreports.model import Case, Leaf
+from extractors.usreports.model import Case
 from extractors.usreports.rulings.writings import find_parentheticals
 from harvester.derived.cases.marked import Anchor
+from harvester.derived.cases.markup import Page
 
 
-def writing_anchors(case: Case, leaves: Sequence[Leaf]) -> Iterator[Anchor]:
-    """Places in the bodies, as they are when joined by one character."""
-    ends = list(accumulate(len(leaf.body) + 1 for leaf in leaves))
+def mark_writings(case: Case, pages: Sequence[Page]) -> str:
+    """Anchors where each writing starts. Returns what a citation of the whole case adds, if anything."""
+    bodies, heads = "\n".join(page.leaf.body for page in pages), " ".join(page.leaf.head for page in pages)
+    found = list(find_parentheticals(bodies, heads))
+    if case.kind == "in-chambers":
+        return next((named for _, named in found if named.endswith("in chambers")), "in chambers")
+    # A slip's syllabus numbers its pages from 1, as each of its opinions does.
+    for leaf, body, _ in pages[1:] if case.is_slip else ():
+        if leaf.label == "1" or leaf.head.endswith("Syllabus"):
+            named = "syllabus" if leaf.head.endswith("Syllabus") else ""
+            body.anchors.append(_anchor(len(leaf.body) - len(leaf.body.lstrip()), named))
+    starts = [0, *accumulate(len(page.leaf.body) + 1 for page in pages)]
     # A slip's syllabus, and other orders on the same pages, have sentences that open no writing of this case.
     opened = {each.first_page for each in case.writings if each.kind != "syllabus"}
-    heads = " ".join(leaf.head for leaf in leaves)
-    for place, named in find_parentheticals("\n".join(leaf.body for leaf in leaves), heads):
-        if leaves[bisect_right(ends, place)].number in opened:
-            yield Anchor(place, place, f'data-writing="{escape(named)}"')
+    for place, named in found:
+        index = bisect_right(starts, place) - 1
+        if pages[index].leaf.number in opened:
+            pages[index].body.anchors.append(_anchor(place - starts[index], named))
+    return ""
+
+
+def _anchor(place: int, named: str) -> Anchor:
+    return Anchor(place, place, f'data-writing="{escape(named)}"')

@@ -1,9 +1,9 @@
-"""The flowing form: paragraphs, with the printed pages as star pages and each writing's footnotes after it."""
+"""The flowing form: paragraphs, with star pages, and each writing's footnotes after it."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from html import escape
+from importlib.resources import files
 from itertools import groupby
 
 from extractors.ocr.hyphens import keeps_hyphen
@@ -11,15 +11,16 @@ from extractors.usreports.model import Leaf
 from extractors.usreports.paragraphs import Block, Line, read_blocks
 from extractors.usreports.rulings.writings import find_openings
 from harvester.derived.cases.marked import Anchor, Marked
-from harvester.derived.cases.markup import Page, anchor
+from harvester.derived.cases.markup import Page, anchor, pin_attribute
 
 _ID = re.compile(r'\bid="([^"]+)"')
 # As in "pre- and post-trial".
-_SUSPENDED = re.compile(r"(\w+)-\n(and|or) ")
+_SUSPENDED = re.compile(r"(\w+)-\n(and(?= )|(?:or|to)(?= \w+-))")
 _DEEPEST = 4
 
 
 def render_flowing(pages: Sequence[Page]) -> str:
+    """Ask `is_measured` first: pages that an older Harvester read can only be shown as printed."""
     leaves = [page.leaf for page in pages]
     body, notes = read_blocks(leaves)
     witness = " ".join(text for leaf in leaves for text in (leaf.body, leaf.notes))
@@ -37,8 +38,13 @@ def render_flowing(pages: Sequence[Page]) -> str:
             for note in its_notes:
                 parts += ['<div class="footnote">\n', *note_text.html(note), "</div>\n"]
             parts.append("</aside>\n")
+            body_text.name_page_again()
         parts.append("</section>\n")
     return f'<div class="flowing">\n{"".join(parts)}</div>\n'
+
+
+def flowing_stylesheet() -> str:
+    return files(__package__).joinpath("flowing.css").read_text("utf-8")
 
 
 def _section_starts(leaves: Sequence[Leaf], blocks: list[Block]) -> list[int]:
@@ -90,11 +96,16 @@ class _Text:
         # The last page that has begun, and the notices that await the end of the paragraph.
         self._place = -1
         self._notices: list[str] = []
+        self._is_interrupted = False
 
     def html(self, blocks: list[Block]) -> Iterator[str]:
         for is_quoted, run in groupby(blocks, lambda block: self._depth(block) > 0):
             html = "".join(map(self._block, run))
             yield f"<blockquote>\n{html}</blockquote>\n" if is_quoted else html
+
+    def name_page_again(self) -> None:
+        """After footnotes, the last star page that a reader saw is one of theirs."""
+        self._is_interrupted = True
 
     def last_pages(self) -> Iterator[str]:
         """Those after the last line, which hold only a picture or the rest of a note."""
@@ -114,7 +125,8 @@ class _Text:
 
     def _block(self, block: Block) -> str:
         text = self._joined(block)
-        tag, classes = "p", [block.shape] if block.shape != "prose" else []
+        tag = "p"
+        classes: list[str] = [block.shape] if block.shape != "prose" else []
         if block.shape == "table":
             tag = "pre"
         elif block.shape == "centred" and not self._in_notes and _is_heading(block):
@@ -133,7 +145,10 @@ class _Text:
         text = Marked()
         if self._in_notes and (block.lines[0].opens_note or self._place < 0):
             self._place = block.lines[0].place - 1
-        lines = block.lines
+        lines, leaf = block.lines, self._leaves[block.lines[0].place]
+        if self._is_interrupted and lines[0].place == self._place and leaf.number:
+            text.add(_star_page(leaf, is_target=False))
+        self._is_interrupted = False
         gap = ""
         for line, following in zip(lines, [*lines[1:], None], strict=True):
             source, start = self._texts[line.place], line.start
@@ -160,7 +175,7 @@ class _Text:
         """How many characters the line loses, and what parts it from the next."""
         ending, after = line.text[-60:], following.text
         if ending[-1] == "-" and ending[-2:-1].isalnum():
-            suspended = _SUSPENDED.search(f"{ending}\n{after[:4]}")
+            suspended = _SUSPENDED.search(f"{ending}\n{after}")
             if suspended and suspended[1] + suspended[2] not in self._witness:
                 return 0, " "
             return not keeps_hyphen(ending[:-1], after, self._witness), ""
@@ -185,14 +200,10 @@ def _star_page(leaf: Leaf, *, is_target: bool) -> Marked:
     return Marked(
         f"{star} ",
         anchors=[
-            Anchor(0, 0, f'class="turn"{target}{_pin(leaf)}'),
+            Anchor(0, 0, f'class="turn"{target}{pin_attribute(leaf)}'),
             Anchor(0, len(star), f'class="star" href="#{name}" aria-label="{counted} {leaf.number}"'),
         ],
     )
-
-
-def _pin(leaf: Leaf) -> str:
-    return f' data-pin="{escape(leaf.label)}"' if leaf.label else ""
 
 
 def _is_heading(block: Block) -> bool:

@@ -16,6 +16,7 @@ from extractors.files import replacing
 from extractors.sheets import SheetWriter
 from extractors.usreports.model import Leaf, by_printed_page, is_term
 from extractors.usreports.offprints import write_offprints
+from extractors.usreports.paragraphs import is_measured
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
 from harvester.derived.cases.citing.network import Network, Node
@@ -27,8 +28,9 @@ from harvester.derived.cases.documents import (
     render_forwarding,
 )
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
+from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
 from harvester.derived.cases.folder_state import FolderState, Holding, Outline
-from harvester.derived.cases.markup import render_pages
+from harvester.derived.cases.markup import Link, mark_up, render_pages
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
 from harvester.derived.cases.stages import Term, passed_on
 from harvester.errors import HarvesterError, UsageError
@@ -59,6 +61,12 @@ class CaseFolder:
         # Only the latest volume's pages stay in memory.
         self._leaves: dict[str, list[Leaf]] = {}
         self._nodes: dict[int, Node] = {}
+        # The documents that could not flow, as an older Harvester read their pages.
+        self.left_as_printed = 0
+
+    def set_form(self, *, flowing: bool) -> None:
+        """For the whole folder, from now on."""
+        self._written.flowing = flowing
 
     def edition(self, volume: int) -> Edition:
         if volume not in self._editions:
@@ -104,7 +112,8 @@ class CaseFolder:
                 self._written.signatures[str(volume)] = self._inputs(volume, outlines)
         summaries = {volume: outline.summary for volume, outline in outlines.items()}
         _put(self._path / "index.html", indexes.set_index(summaries))
-        _put(self._path / STYLESHEET, files(__package__).joinpath(STYLESHEET).read_text("utf-8"))
+        styles = files(__package__).joinpath(STYLESHEET).read_text("utf-8")
+        _put(self._path / STYLESHEET, f"{styles}\n{flowing_stylesheet()}")
         self._write_sheet(outlines)
 
     def _keep(self, changed: Iterable[int]) -> dict[int, Outline]:
@@ -174,7 +183,7 @@ class CaseFolder:
         volumes = [volume, *self._written.cited_volumes.get(str(volume), [])]
         signatures = (outlines[each].signature for each in volumes if each in outlines)
         citing = filter(None, (outline.cites.get(str(volume)) for outline in outlines.values()))
-        return _md5(" ".join([__version__, *signatures, *citing]))
+        return _md5(" ".join([__version__, str(self._written.flowing), *signatures, *citing]))
 
     def _leaves_of(self, md5: str) -> list[Leaf]:
         return self._leaves.get(md5) or self._state.leaves(md5)
@@ -226,7 +235,7 @@ class CaseFolder:
             if not has_pdf and md5 in sources:
                 cuts.setdefault(md5, {})[pdf] = [leaf.pdf_page for leaf in its_leaves]
                 self._written.offprints[document.stem], has_pdf = cut, True
-            body = render_pages(its_leaves, network.links(document, cited)) + network.cited_by(document)
+            body = self._render(its_leaves, network.links(document, cited)) + network.cited_by(document)
             _put(pdf.with_suffix(".html"), render_document(document, body, before, after, has_pdf=has_pdf))
             kept.add(pdf.with_suffix(".html"))
             if has_pdf:
@@ -247,6 +256,12 @@ class CaseFolder:
             _put(folder / "index.html", indexes.volume_index(edition, contents))
             indexes.write_review_sheets(folder, edition, leaves)
         return sorted(cited)
+
+    def _render(self, leaves: list[Leaf], link: Link) -> str:
+        if self._written.flowing and is_measured(leaves):
+            return render_flowing(mark_up(leaves, link))
+        self.left_as_printed += self._written.flowing
+        return render_pages(mark_up(leaves, link))
 
     def _address_of(self, case_id: str) -> str | None:
         """From the folder of another volume. None if a person has removed the case."""

@@ -55,6 +55,7 @@ class Written:
     cited_volumes: dict[str, list[int]] = field(default_factory=dict)
     # For each case's PDF, by its stem: the source and the pages that it was cut from.
     offprints: dict[str, str] = field(default_factory=dict)
+    flowing: bool = False
 
 
 class FolderState:

@@ -46,10 +46,10 @@ class Marked:
         end, shift = len(self.text), len(self.text) + len(gap)
         self.text += gap + other.text
         for start, stop, style in other.styles:
-            goes_on = not start and self.styles and self.styles[-1][1:] == (end, style)
+            goes_on = bool(self.styles) and not start and self.styles[-1][1:] == (end, style)
             self.styles.append((self.styles.pop()[0] if goes_on else start + shift, stop + shift, style))
         for start, stop, attributes in sorted(other.anchors):
-            goes_on = not start and self.anchors and self.anchors[-1][1:] == (end, attributes)
+            goes_on = bool(self.anchors) and not start and self.anchors[-1][1:] == (end, attributes)
             first = self.anchors.pop().start if goes_on else start + shift
             self.anchors.append(Anchor(first, stop + shift, attributes))
 

@@ -1,6 +1,7 @@
 """A run of pages, marked up with their styles, footnotes and citations, and written as they were printed."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from typing import NamedTuple
 
 from extractors.usreports.model import Leaf
@@ -27,7 +28,11 @@ def anchor(page: int) -> str:
 def mark_up(leaves: Sequence[Leaf], link: Link) -> list[Page]:
     footnotes = Footnotes(leaves)
     pages = [
-        Page(leaf, Marked(leaf.body, leaf.body_styles, marks), Marked(leaf.notes, leaf.note_styles, numbers))
+        Page(
+            leaf,
+            Marked(leaf.body, list(leaf.body_styles), marks),
+            Marked(leaf.notes, list(leaf.note_styles), numbers),
+        )
         for leaf, marks, numbers in zip(leaves, footnotes.marks, footnotes.numbers, strict=True)
     ]
     in_bodies, in_notes = link(leaves)
@@ -36,8 +41,13 @@ def mark_up(leaves: Sequence[Leaf], link: Link) -> list[Page]:
     return pages
 
 
-def render_pages(leaves: Sequence[Leaf], link: Link) -> str:
-    return "".join(map(_as_printed, mark_up(leaves, link)))
+def render_pages(pages: Sequence[Page]) -> str:
+    return "".join(map(_as_printed, pages))
+
+
+def pin_attribute(leaf: Leaf) -> str:
+    """The page's number in a citation. In a slip, that is not the number of its anchor."""
+    return f' data-pin="{escape(leaf.label)}"' if leaf.label else ""
 
 
 def _share_out(anchors: list[Anchor], texts: list[Marked]) -> None:
@@ -55,11 +65,16 @@ def _as_printed(page: Page) -> str:
         counted = "PDF page" if leaf.section == "slip" else "Page"
         top = (
             f'<div class="page" value="{leaf.number}">\n'
-            f'<a class="pin" id="{name}" href="#{name}" aria-label="Link to page {leaf.number}"></a>\n'
+            f'<a class="pin" id="{name}" href="#{name}" aria-label="Link to page {leaf.number}"'
+            f"{pin_attribute(leaf)}></a>\n"
             f'<p class="pnum">{counted} {leaf.number}</p>'
         )
     else:
         top = f'<div class="plate">\n<p class="pnum">Unnumbered page: see PDF page {leaf.pdf_page}</p>'
-    head = f'<span class="head">{Marked(leaf.head, leaf.head_styles).html()}</span>\n\n' if leaf.head else ""
+    head = (
+        f'<span class="head">{Marked(leaf.head, list(leaf.head_styles)).html()}</span>\n\n'
+        if leaf.head
+        else ""
+    )
     below = f'<pre class="notes">{page.notes.html()}</pre>\n' if leaf.notes else ""
     return f"{top}\n<pre>{head}{page.body.html()}</pre>\n{below}</div>\n"

@@ -2,11 +2,15 @@
 
 from functools import partial
 
-from flask import Blueprint, abort, render_template, url_for
+from flask import Blueprint, Response, abort, render_template, request, url_for
 from markupsafe import Markup
 
 from extractors.usreports.model import is_term
+from extractors.usreports.paragraphs import is_measured
+from harvester.derived.cases.attribution import mark_writings
 from harvester.derived.cases.citing.targets import Target
+from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
+from harvester.derived.cases.markup import render_pages
 from harvester.derived.cases.store import citations, lookup, texts
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.web.console import on_show, snapshot
@@ -33,10 +37,27 @@ def read(case_id: str) -> str:
     pages = lookup.body(snapshot(), held, partial(_address, held.case.id), on_show())
     cited_by = citations.cited_by(snapshot(), held.case, on_show())
     history = texts.others(snapshot(), held.case, held.document_pk)
-    # `body` has escaped the text, and the markup is its own.
+    parenthetical = mark_writings(held.case, pages)
+    can_flow = is_measured([page.leaf for page in pages])
+    flows = can_flow and request.args.get("form") != "printed"
     return render_template(
-        "case.html", held=held, case=held.case, pages=Markup(pages), history=history, cited_by=cited_by
+        "case.html",
+        held=held,
+        case=held.case,
+        # Both forms escape the text, and the markup is their own.
+        pages=Markup(render_flowing(pages) if flows else render_pages(pages)),
+        can_flow=can_flow,
+        flows=flows,
+        parenthetical=parenthetical,
+        history=history,
+        cited_by=cited_by,
     )
+
+
+@blueprint.get("/flowing.css")
+def flowing_styles() -> Response:
+    """A folder of cases has the same rules."""
+    return Response(flowing_stylesheet(), mimetype="text/css")
 
 
 @blueprint.get("/volumes/<int(max=999):volume>/<int(max=9999):page>")
@@ -45,7 +66,7 @@ def printed_page(volume: int, page: int) -> str:
     listed = lookup.holding(snapshot(), volume, page)
     if not listed:
         abort(404, f"The collection has no case at {volume} U.S. {page}.")
-    pages = lookup.body(snapshot(), listed[-1], partial(_address, None), on_show(), page)
+    pages = render_pages(lookup.body(snapshot(), listed[-1], partial(_address, None), on_show(), page))
     return render_template("case_page.html", volume=volume, page=page, listed=listed, pages=Markup(pages))
 
 

@@ -17,7 +17,7 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.cases import corrections
 from harvester.derived.cases.citing.links import Address, Links
 from harvester.derived.cases.edition import Correction, Edition, volume_of
-from harvester.derived.cases.markup import render_pages
+from harvester.derived.cases.markup import Page, mark_up
 from harvester.derived.cases.names import readings
 from harvester.derived.cases.query import parse_case_query, spellings
 from harvester.derived.cases.store import citations, indexing, splits, texts
@@ -145,8 +145,8 @@ def pin_page(db: Db, held: HeldCase, typed: str) -> tuple[int, int] | None:
     return (pin, pdf_page) if pdf_page else None
 
 
-def body(db: Db, held: HeldCase, address: Address, shown: Filters, page: int | None = None) -> str:
-    """The case's pages as HTML; or one of them, as no case's own. Only what is `shown` is linked to."""
+def body(db: Db, held: HeldCase, address: Address, shown: Filters, page: int | None = None) -> list[Page]:
+    """The case's pages, marked up; or one of them, as no case's own. Only what is `shown` is linked to."""
     case = held.case
     first, last = (page, page) if page else (case.first_page, case.last_page)
     on_pages = [case]
@@ -156,7 +156,7 @@ def body(db: Db, held: HeldCase, address: Address, shown: Filters, page: int | N
         )
         on_pages = [each.case for each in _select(db, is_near & cases.c.is_order)]
     links = Links(case.volume, on_pages, citations.holding(db, shown), address, "" if page else case.id)
-    return render_pages(splits.leaves(db, held.document_pk, (first, last)), links)
+    return mark_up(splits.leaves(db, held.document_pk, (first, last)), links)
 
 
 def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
