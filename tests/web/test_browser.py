@@ -93,6 +93,24 @@ def test_a_citation_is_copied(page, unchanging):
     assert page.evaluate("navigator.clipboard.readText()") == "Abel v. Baker, 900 U.S. 1 (2031)"
 
 
+@pytest.mark.parametrize(("width", "form"), [(1200, ""), (390, ""), (1200, "?form=printed")])
+def test_a_citation_has_the_pin_and_the_writing_in_view(page, unchanging, width, form):
+    page.set_viewport_size({"width": width, "height": 300})
+    page.goto(f"{unchanging}/cases/900.US.1{form}#p4")
+    assert page.locator(".flowing").count() == (not form)
+    cited = "Abel v. Baker, 900 U.S. 1, 4 (2031) (South, J., concurring in part and dissenting in part)"
+    expect(page.locator("#citation")).to_have_text(cited)
+    page.get_by_role("button", name="Copy the citation").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == cited
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("#citation")).to_have_text("Abel v. Baker, 900 U.S. 1 (2031)")
+    page.goto(f"{unchanging}/cases/900.US.1301{form}")
+    expect(page.locator("#citation")).to_have_text(
+        "Gray v. Hale, 900 U.S. 1301 (2031) (North, J., in chambers)"
+    )
+
+
 def test_harvested_markup_is_shown_as_text_and_never_runs(page, unchanging):
     page.goto(f"{unchanging}/search?q=trap")
     page.get_by_role("link", name=SCRIPT).click()

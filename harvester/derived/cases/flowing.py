@@ -16,6 +16,7 @@ from harvester.derived.cases.markup import Page, anchor, pin_attribute
 _ID = re.compile(r'\bid="([^"]+)"')
 # As in "pre- and post-trial".
 _SUSPENDED = re.compile(r"(\w+)-\n(and(?= )|(?:or|to)(?= \w+-))")
+_GAP = re.compile("  +")
 _DEEPEST = 4
 
 
@@ -139,7 +140,8 @@ class _Text:
             classes.append("small")
         named = f' class="{" ".join(classes)}"' if classes else ""
         notices, self._notices = "".join(self._notices), []
-        return f"<{tag}{named}>{text.html()}</{tag}>\n{notices}"
+        html = text.html() if tag == "pre" else _GAP.sub(" ", text.html())
+        return f"<{tag}{named}>{html}</{tag}>\n{notices}"
 
     def _joined(self, block: Block) -> Marked:
         text = Marked()
@@ -207,5 +209,8 @@ def _star_page(leaf: Leaf, *, is_target: bool) -> Marked:
 
 
 def _is_heading(block: Block) -> bool:
-    text = block.lines[-1].text
-    return any(map(str.isalnum, text)) and (block.lines[0].is_display or text[-1] not in ".,;”*]")
+    """Dockets, dates, verses and rows of asterisks are centred too."""
+    first, text = block.lines[0], block.lines[-1].text
+    if first.text.startswith(("No. ", "Nos. ")) or not any(map(str.isalnum, text)):
+        return False
+    return first.is_display or text[-1] not in ".,;”*]"

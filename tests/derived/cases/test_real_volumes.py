@@ -3,6 +3,7 @@ import re
 import shutil
 
 from benchmarks.us_reports import measure
+from benchmarks.us_reports_edition import flowing_words, styled_words
 from extractors.usreports.volume import split_leaves
 from tests.derived.cases.built import cases_in, leaves_of, read_rows
 from tests.support import harvester
@@ -43,6 +44,17 @@ def test_both_volumes(data, tmp_path):
         r"Ibid.</i>\n +<a[^>]*><sup>2</sup></a> App. to", documents[tmp_path / "US/502/502.US.151_1.html"]
     )
     assert any('href="../502/502.US.' in text for text in documents.values())
+
+
+def test_the_edition_of_a_real_case_and_slips(data, tmp_path):
+    files = sorted((data / "scotus/opinions").glob("*.pdf"))
+    harvester("split", *files, "--out", tmp_path / "printed")
+    harvester("split", "--out", shutil.copytree(tmp_path / "printed", tmp_path / "flowing"), "--flowing")
+
+    both, either = flowing_words(tmp_path / "printed", tmp_path / "flowing")
+    assert both == either > 20_000
+    for both, either in styled_words(files[4], tmp_path / "printed/US/555").values():
+        assert both >= 0.98 * either > 50
 
 
 def test_damage_is_flagged_where_it_is(data):
