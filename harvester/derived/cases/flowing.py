@@ -6,16 +6,14 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import groupby
 
-from extractors.ocr.hyphens import keeps_hyphen
+from extractors.usreports.line_ends import LineEnds
 from extractors.usreports.model import Leaf
-from extractors.usreports.paragraphs import Block, Line, read_blocks
+from extractors.usreports.paragraphs import Block, read_blocks
 from extractors.usreports.rulings.writings import find_openings
 from harvester.derived.cases.marked import Anchor, Marked
 from harvester.derived.cases.markup import Page, anchor, pin_attribute
 
 _ID = re.compile(r'\bid="([^"]+)"')
-# As in "pre- and post-trial".
-_SUSPENDED = re.compile(r"(\w+)-\n(and(?= )|(?:or|to)(?= \w+-))")
 _GAP = re.compile("  +")
 _DEEPEST = 4
 
@@ -24,9 +22,9 @@ def render_flowing(pages: Sequence[Page]) -> str:
     """Ask `is_measured` first: pages that an older Harvester read can only be shown as printed."""
     leaves = [page.leaf for page in pages]
     body, notes = read_blocks(leaves)
-    witness = " ".join(text for leaf in leaves for text in (leaf.body, leaf.notes))
-    body_text = _Text(leaves, [page.body for page in pages], witness)
-    note_text = _Text(leaves, [page.notes for page in pages], witness, in_notes=True)
+    ends = LineEnds(" ".join(text for leaf in leaves for text in (leaf.body, leaf.notes)))
+    body_text = _Text(leaves, [page.body for page in pages], ends)
+    note_text = _Text(leaves, [page.notes for page in pages], ends, in_notes=True)
     starts = _section_starts(leaves, body)
     sections = [body[start:stop] for start, stop in zip(starts, [*starts[1:], len(body)], strict=True)]
     parts = []
@@ -88,12 +86,12 @@ def _notes_by_section(
 
 
 class _Text:
-    """The bodies of a run of pages, or their notes. `witness` shows how their words are spelt."""
+    """The bodies of a run of pages, or their notes."""
 
     def __init__(
-        self, leaves: Sequence[Leaf], texts: list[Marked], witness: str, *, in_notes: bool = False
+        self, leaves: Sequence[Leaf], texts: list[Marked], ends: LineEnds, *, in_notes: bool = False
     ) -> None:
-        self._leaves, self._texts, self._witness, self._in_notes = leaves, texts, witness, in_notes
+        self._leaves, self._texts, self._ends, self._in_notes = leaves, texts, ends, in_notes
         # The last page that has begun, and the notices that await the end of the paragraph.
         self._place = -1
         self._notices: list[str] = []
@@ -158,7 +156,7 @@ class _Text:
                 start = source.text.rfind("\n", 0, start) + 1
                 cut, next_gap = 0, "\n\n" if following and following.stands_off else "\n"
             else:
-                cut, next_gap = self._line_end(line, following) if following else (0, "")
+                cut, next_gap = self._ends.join(line.text, following.text) if following else (0, "")
             if line.place > self._place:
                 if text.text and not gap:
                     # A word belongs to the page on which it starts.
@@ -172,17 +170,6 @@ class _Text:
             text.add(source.part(start, line.stop - cut), gap)
             gap = next_gap
         return text
-
-    def _line_end(self, line: Line, following: Line) -> tuple[int, str]:
-        """How many characters the line loses, and what parts it from the next."""
-        ending, after = line.text[-60:], following.text
-        if ending[-1] == "-" and ending[-2:-1].isalnum():
-            suspended = _SUSPENDED.search(f"{ending}\n{after}")
-            if suspended and suspended[1] + suspended[2] not in self._witness:
-                return 0, " "
-            return not keeps_hyphen(ending[:-1], after, self._witness), ""
-        is_close = (ending[-1] in "—–/-" and ending[-2:-1] != " ") or after[0] == "—"
-        return 0, "" if is_close else " "
 
     def _turn_to(self, place: int, text: Marked) -> None:
         for leaf in self._leaves[self._place + 1 : place + 1]:

@@ -8,6 +8,7 @@ import lxml.html
 import pytest
 
 from extractors.usreports.heads import Head
+from extractors.usreports.line_ends import LineEnds
 from extractors.usreports.model import Leaf
 from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import find_parentheticals
@@ -153,6 +154,17 @@ def test_whatever_the_layout_no_letter_is_lost_or_doubled_and_each_page_has_its_
     for path, part in (("//section/*[not(self::aside)]", "body"), ("//aside", "notes")):
         printed = "".join(getattr(leaf, part) for leaf in leaves)
         assert re.findall(r"[A-Za-z<&]", "".join(texts(flowing, path))) == re.findall(r"[A-Za-z<&]", printed)
+
+
+@pytest.mark.parametrize(
+    "printed",
+    ["to pre-|empt it", "by De|Stefano", "a 5-| to 6-week trial", "in|to non-use", "pp. 3–|5", "and so—|on"],
+)
+def test_a_line_is_joined_as_the_case_spells_its_words(printed):
+    line, following = printed.split("|")
+    line += "-" * line[-1].isalpha()
+    cut, gap = LineEnds("They pre-empt DeStefano, and go into it.").join(line, following.strip())
+    assert line[: len(line) - cut] + gap + following.strip() == printed.replace("|", "")
 
 
 def test_a_style_is_closed_at_the_edge_of_a_link():
