@@ -1,4 +1,4 @@
-"""Accepts a file only if it is whole, and all that speak of its type agree."""
+"""Accepts a file only if it is whole, is no error page, and all that speak of its type agree."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from harvester.archive.recording import REJECTED
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher
 from harvester.items import Capture, Job, OutOfBounds, Quarantined, Unchanged
+from pipelines.screening import Screener
 from pipelines.stage import Stage
 
 
@@ -16,6 +17,7 @@ class Verify(Stage):
     def __init__(self, run: Run) -> None:
         super().__init__(run)
         self._detections = Batcher(partial(run.workers.call, call_each, gather_claims))
+        self._screener = Screener(run)
 
     async def work(self, job: Job) -> None:
         capture, entry = job.capture, job.entry
@@ -37,8 +39,10 @@ class Verify(Stage):
             raise Unchanged
 
     async def _check_type_and_ending(self, job: Job, capture: Capture) -> None:
-        if reason := disagreement(job.claims):
-            raise Quarantined(reason)
+        mismatch = disagreement(job.claims)
+        await self._screener.check(job, capture, mismatch)
+        if mismatch:
+            raise Quarantined(mismatch)
         if capture.may_be_cut_off and await self.run.workers.call(
             looks_cut_off, capture.file, job.claims.content
         ):

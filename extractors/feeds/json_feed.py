@@ -20,6 +20,7 @@ def parse_json_feed(text: str, url: str) -> Feed:
         title=bodies.one_line(_string(feed, "title")),
         home_page=resolve(_string(feed, "home_page_url"), url),
         entries=[_entry(item, _author(feed), url) for item in _objects(feed, "items")],
+        older=resolve(_string(feed, "next_url"), url),
     )
 
 
@@ -41,6 +42,7 @@ def _entry(item: dict[str, Any], feed_author: str | None, url: str) -> Entry:
         published_as_written=written,
         html=markup,
         text=bodies.as_text(markup),
+        has_content=bool(_string(item, "content_html", "content_text")),
         attachments=bodies.distinct([*enclosed, *bodies.linked_documents(markup, link or url)], link),
     )
 

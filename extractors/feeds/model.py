@@ -34,6 +34,8 @@ class Entry:
     # The entry's own body, as markup and as plain text.
     html: str = ""
     text: str = ""
+    # The feed gives that body as the entry's content, and not as its summary.
+    has_content: bool = False
     attachments: tuple[Attachment, ...] = ()
 
 
@@ -46,6 +48,10 @@ class Feed:
     ttl: int | None = None
     # The file ends early. `entries` holds those that came whole, and there may be more.
     cut_off: bool = False
+    # The address of the page with the entries before these, where the feed names it.
+    older: str | None = None
+    # It comes from WordPress, which has such pages and does not name them.
+    is_wordpress: bool = False
 
 
 @dataclass(frozen=True, slots=True)

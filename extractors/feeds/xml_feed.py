@@ -34,6 +34,8 @@ def parse_xml_feed(text: str, url: str) -> Feed:
         entries=[_entry(item, url, is_atom=is_atom) for item in parsed.entries],
         ttl=int(ttl[0]) * 60 if ttl else None,
         cut_off=cut_off,
+        older=_older(parsed.feed, url),
+        is_wordpress="wordpress" in (_line(parsed.feed, "generator") or "").lower(),
     )
 
 
@@ -75,8 +77,15 @@ def _entry(item: Any, url: str, *, is_atom: bool) -> Entry:
         published_as_written=written,
         html=markup,
         text=bodies.as_text(markup),
+        has_content=any(_markup(part) for part in _parts(item, "content")),
         attachments=bodies.distinct(_attachments(item, parts, link, url), link),
     )
+
+
+def _older(feed: Any, url: str) -> str | None:
+    """RFC 5005 has archives and pages."""
+    links = {link.get("rel"): link.get("href") for link in _parts(feed, "links")}
+    return resolve(links.get("prev-archive") or links.get("next"), url)
 
 
 def _title(item: Any) -> str | None:

@@ -34,6 +34,10 @@ class Source(Politeness):
     async def fetch(self, job: Job, fetcher: Fetcher) -> Capture:
         return await fetcher.download(job.entry.url)
 
+    def is_screened(self, job: Job) -> bool:
+        """Whether `job.capture` could be an error page, a challenge or a wall."""
+        return True
+
     async def verify(self, job: Job, services: Services) -> None:
         """Check `job.capture` further, once its type claims agree, and perhaps set `job.fingerprint`."""
 

@@ -357,6 +357,17 @@ gone = Table(
     Column("at", Name, nullable=False),
 )
 
+# Pages that do not bear out their headline, from any source. One text behind several is a wall.
+feed_suspects = Table(
+    "feed_suspects",
+    tables,
+    link_column("document_pk", "documents", primary_key=True),
+    Column("sha256", Name, nullable=False),
+    Column("fingerprint", Name, nullable=False),
+    Column("headline", Name, nullable=False),
+    Index("ix_feed_suspects_text", "fingerprint", "headline"),
+)
+
 # The version of each derivation that last read a top-level document.
 derivations = Table(
     "derivations",

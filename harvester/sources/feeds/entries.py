@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
+from extractors.feeds.own_text import has_full_text
 from extractors.feeds.targets import Sighting, as_page
 from harvester.crawling.frontier.tidying import tidy_key
 from harvester.items import ListedDocument
@@ -10,6 +11,8 @@ from harvester.items import ListedDocument
 SOURCE = "feeds"
 # In a ledger row's details: the page that stands for an entry with no link of its own.
 OWN_TEXT = "own_text"
+# Likewise: the page that stands for an entry with its full text, should its link lead to less.
+FULL_TEXT = "full_text"
 
 
 def record_id(listed: ListedDocument) -> str:
@@ -24,13 +27,14 @@ def documents_of(
     own, *attachments = sighting.targets
     date = entry.published.date().isoformat() if entry.published else None
     said = {"author": entry.author, "guid": entry.guid, "published": entry.published_as_written}
+    text_as = OWN_TEXT if own.kind == "entry" else FULL_TEXT if has_full_text(entry) else None
     listed = ListedDocument(
         key=own.key,
         url=own.url,
         title=entry.title,
         date=date,
         metadata={"feed": [feed_url]} | {name: value for name, value in said.items() if value},
-        details={OWN_TEXT: as_page(entry)} if own.kind == "entry" else {},
+        details={text_as: as_page(entry)} if text_as else {},
     )
     main = hand_over(listed)
     yield main

@@ -1,6 +1,6 @@
 """The tables of feeds."""
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Column, Double, Integer, Table, Text
 
 from harvester.archive.db.schema import Name, link_column, pk_column, tables
 
@@ -41,15 +41,4 @@ feed_entries = Table(
     Column("marks", Text, nullable=False),
     Column("record", Name, nullable=False),
     Column("seen_at", Name, nullable=False),
-)
-
-# Pages that do not bear out their entry's headline. One text behind several headlines is a wall.
-feed_suspects = Table(
-    "feed_suspects",
-    tables,
-    link_column("document_pk", "documents", primary_key=True),
-    Column("sha256", Name, nullable=False),
-    Column("fingerprint", Name, nullable=False),
-    Column("headline", Name, nullable=False),
-    Index("ix_feed_suspects_text", "fingerprint", "headline"),
 )

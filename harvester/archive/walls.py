@@ -4,13 +4,12 @@ from dataclasses import asdict
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from extractors.feeds.walls import WALL_HEADLINES, Suspect
+from extractors.screening.walls import WALL_HEADLINES, Suspect
 from harvester.archive.db.catalog import Db
-from harvester.archive.db.schema import ledger, tasks, versions
+from harvester.archive.db.schema import feed_suspects, ledger, tasks, versions
 from harvester.archive.recording import quarantine
-from harvester.sources.feeds.store.tables import feed_suspects
 
-REASON = "The same text stands behind several headlines, so it seems to be a consent, login or pay wall."
+REASON = "The same text stands behind several links, so it seems to be a consent, login or pay wall."
 
 _FORGET = delete(feed_suspects).where(feed_suspects.c.document_pk == bindparam("document"))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from extractors.feeds.links import canonical
-from extractors.feeds.walls import suspect
+from extractors.screening.walls import suspect
 
 HEADLINES = ["Ferry prices rise again", "School meals will be free"]
 

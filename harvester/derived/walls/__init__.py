@@ -1,0 +1,1 @@
+"""Pages that many links lead to in place of their documents."""
