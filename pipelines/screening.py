@@ -20,7 +20,7 @@ class Screener:
         self._screenings = Batcher[tuple[Any, ...], Screening](partial(run.workers.call, call_each, screen))
 
     async def check(self, job: Job, capture: Capture, mismatch: str | None) -> None:
-        """Raises Quarantined. Its reason ends with any `mismatch` of types, of which a notice is the cause."""
+        """Raises Quarantined. Its reason ends with any `mismatch` of types, which a notice explains."""
         entry, mime, sha256 = job.entry, job.claims.content, capture.digest.sha256
         is_screened = not job.is_released and self._run.sources.get(entry.source).is_screened(job)
         found = Screening()

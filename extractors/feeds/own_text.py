@@ -12,7 +12,9 @@ from extractors.types.detection import detect_type
 
 # A summary that is longer is taken for the article: RSS has one element for both.
 _LONGEST_SUMMARY = 100
-_BREAKS_OFF = re.compile(r"(\.\.\.|…)\W*$|\[(\.\.\.|…)\]|\b(read more|read the (full|rest)|continue reading)\b", re.I)
+_BREAKS_OFF = re.compile(
+    r"(\.\.\.|…)\W*$|\[(\.\.\.|…)\]|\b(read more|read the (full|rest)|continue reading)\b", re.I
+)
 
 
 def has_full_text(entry: Entry) -> bool:

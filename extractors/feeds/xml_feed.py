@@ -15,6 +15,15 @@ from extractors.text.cleaning import clean_text
 _END_OF_FEED = re.compile(r"</(\w+:)?(rss|feed|rdf)\s*>", re.I)
 _END_OF_ENTRY = re.compile(r"</(\w+:)?(item|entry)\s*>", re.I)
 _NUMBERED_CHARACTER = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|([0-9]+));")
+# feedparser takes the `&sect` of `?a=1&sect=2` for a character, and mangles `&amp;` in an ill-formed feed.
+# So in addresses, a non-character stands for each ampersand while it parses.
+_SHIELD = "\ufdd0"
+_ADDRESS = re.compile(
+    r"<(?:\w+:)?(?:link|origlink|guid|id|enclosure|content)(?=[\s>])[^<>]*"
+    r"(?:(?<!/)>\s*(?:<!\[CDATA\[\s*)?(?:https?:|/)[^<>\s]*)?",
+    re.I,
+)
+_AMPERSAND = re.compile(r"&(?:(?:amp|#0*38|#x0*26);)+|&(?!(?:#\w+|lt|gt|quot|apos);)", re.I)
 
 
 def parse_xml_feed(text: str, url: str) -> Feed:
@@ -23,7 +32,7 @@ def parse_xml_feed(text: str, url: str) -> Feed:
         text = text[: max((end.end() for end in _END_OF_ENTRY.finditer(text)), default=0)]
         if not text:
             raise FeedError("the feed is cut off before its first entry ends")
-    parsed = _parse(_NUMBERED_CHARACTER.sub(_if_possible, clean_text(text)))
+    parsed = _parse(_NUMBERED_CHARACTER.sub(_if_possible, _ADDRESS.sub(_shielded, clean_text(text))))
     if not parsed.get("version") and not parsed.entries:
         raise FeedError("the answer is not RSS, Atom or JSON Feed")
     is_atom = parsed.get("version", "").startswith("atom")
@@ -51,6 +60,14 @@ def _parse(text: str) -> Any:
         )
     except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise FeedError(f"the feed is damaged beyond recovery ({error!r})") from None
+
+
+def _shielded(address: re.Match[str]) -> str:
+    return _AMPERSAND.sub(_SHIELD, address[0])
+
+
+def _href(value: Any) -> str | None:
+    return value.replace(_SHIELD, "&") if isinstance(value, str) else None
 
 
 def _if_possible(reference: re.Match[str]) -> str:
@@ -84,7 +101,7 @@ def _entry(item: Any, url: str, *, is_atom: bool) -> Entry:
 
 def _older(feed: Any, url: str) -> str | None:
     """RFC 5005 has archives and pages."""
-    links = {link.get("rel"): link.get("href") for link in _parts(feed, "links")}
+    links = {link.get("rel"): _href(link.get("href")) for link in _parts(feed, "links")}
     return resolve(links.get("prev-archive") or links.get("next"), url)
 
 
@@ -94,7 +111,7 @@ def _title(item: Any) -> str | None:
 
 def _markup(part: Any) -> str:
     value = str(part.get("value") or "")
-    return value if "html" in part.get("type", "") else bodies.as_html(value)
+    return (value if "html" in part.get("type", "") else bodies.as_html(value)).replace(_SHIELD, "&amp;")
 
 
 def _link(item: Any, url: str) -> str | None:
@@ -107,18 +124,18 @@ def _link(item: Any, url: str) -> str | None:
         ),
         *(part.get("src") for part in _parts(item, "content")),
     ]
-    link = next((link for candidate in candidates if (link := resolve(candidate, url))), None)
+    link = next((link for candidate in candidates if (link := resolve(_href(candidate), url))), None)
     return link and without_redirector(link)
 
 
 def _attachments(item: Any, parts: list[Any], link: str | None, url: str) -> Iterator[Attachment]:
     for each in _parts(item, "links"):
         if each.get("rel") == "enclosure":
-            yield from bodies.enclosed(each.get("href"), each.get("type"), url)
+            yield from bodies.enclosed(_href(each.get("href")), each.get("type"), url)
         elif each.get("rel") in ("alternate", "related"):
-            yield from bodies.document(each.get("href"), each.get("type"), url)
+            yield from bodies.document(_href(each.get("href")), each.get("type"), url)
     for media in _parts(item, "media_content"):
-        yield from bodies.document(media.get("url"), media.get("type"), url)
+        yield from bodies.document(_href(media.get("url")), media.get("type"), url)
     for part in parts:
         yield from bodies.linked_documents(_markup(part), resolve(part.get("base"), url) or link or url)
 
@@ -130,5 +147,4 @@ def _parts(item: Any, name: str) -> list[Any]:
 
 
 def _line(item: Any, name: str) -> str | None:
-    value = dict.get(item, name)
-    return bodies.one_line(value) if isinstance(value, str) else None
+    return bodies.one_line(_href(dict.get(item, name)))

@@ -22,7 +22,9 @@ class Gist:
     title: str
     # Those of the first rank.
     headings: list[str]
+    # Its paragraphs, and the first two that are no links.
     lines: list[str]
+    opening: list[str]
     # All words, and those in running text that is no link.
     words: int
     prose: int
@@ -43,7 +45,9 @@ def gist_of(source: str) -> Gist:
     root = parse_html(source)
     title = text_of(root.find(".//title"))
     headings = [text for heading in root.iter("h1") if (text := text_of(heading))]
-    code = " ".join(f"{each.get('src', '')} {each.text or ''}".strip() for each in root.iter("script", "iframe"))
+    code = " ".join(
+        f"{each.get('src', '')} {each.text or ''}".strip() for each in root.iter("script", "iframe")
+    )
     noscript = " ".join(text_of(each) for each in root.iter("noscript"))
     for element in list(root.iter("script", "style", "noscript", "template", "title")):
         element.clear(keep_tail=True)
@@ -53,12 +57,14 @@ def gist_of(source: str) -> Gist:
     shows_something = next(root.iter(*_SHOWN_THINGS), None) is not None
     for link in root.xpath("//a[@href]"):  # type: ignore[union-attr]
         link.clear(keep_tail=True)  # type: ignore[union-attr]
+    unlinked = _lines(root)
     return Gist(
         title=title,
         headings=headings,
         lines=lines,
+        opening=unlinked[:2],
         words=sum(map(count_words, lines)),
-        prose=sum(count for count in map(count_words, _lines(root)) if count >= _SENTENCE),
+        prose=sum(count for count in map(count_words, unlinked) if count >= _SENTENCE),
         noscript=noscript,
         code=code,
         has_password_field=has_password_field,
@@ -67,7 +73,7 @@ def gist_of(source: str) -> Gist:
 
 
 def _lines(root: Element) -> list[str]:
-    return [line for line in flatten(visible_blocks(root)).splitlines() if line.strip()]
+    return [line for block in visible_blocks(root) if (line := " ".join(flatten([block]).split()))]
 
 
 def _drop_chrome(root: Element) -> None:

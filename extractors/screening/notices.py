@@ -41,7 +41,9 @@ _LONGEST_HEADLINE = 200
 
 _TITLE_PARTS = re.compile(r"\s(?:[-|\u2013\u2014·»•/]|::)\s")
 _APOLOGY = re.compile(r"^(\W|(oo+ps|whoops|uh.oh|(we're |we are )?sorry)\b)+|\W+$")
-_STATUS = re.compile(r"^(http )?(error|status|fehler|erreur)?\W*(code )?([45]\d\d)(\.\d+)?\b\W*(error\b\W*)?|^error\W+")
+_STATUS = re.compile(
+    r"^(http )?(error|status|fehler|erreur)?\W*(code )?([45]\d\d)(\.\d+)?\b\W*(error\b\W*)?|^error\W+"
+)
 _QUOTED = re.compile(r'["“„«][^"“”«»\n]{1,300}["”“»]|(?<!\w)\'[^\n]{1,300}?\'(?!\w)')
 _LOADING = re.compile(r"\W*((loading|please wait|redirecting)\W*)*")
 _XML_ERROR = re.compile(r"(<\?xml[^>]*>)?\s*<error[\s>].*</error>", re.I | re.S)
@@ -77,8 +79,11 @@ def notice_in_message(text: str) -> Notice | None:
 def _says(gist: Gist, wanted: Phrases) -> bool:
     headlines = _headlines(gist)
     is_plain = any(_is_headline(each, wanted.headline) for each in headlines)
-    is_vague = any(_is_headline(each, wanted.vague_headline) for each in headlines)
-    lines = [_QUOTED.sub(" ", _folded(line)) for line in gist.lines if line not in headlines or not is_plain]
+    opens_so = any(_is_headline(each, wanted.headline) for each in gist.opening)
+    is_vague = opens_so or any(_is_headline(each, wanted.vague_headline) for each in headlines + gist.opening)
+    # A headline is one sign, and must not count as the sentence too.
+    said = (line for line in gist.lines if not _is_headline(line, wanted.headline))
+    lines = [_QUOTED.sub(" ", _folded(line)) for line in said]
     has_sentence = wanted.sentence.search(" ".join(lines))
     if has_sentence and (is_plain or is_vague):
         return True
@@ -86,17 +91,20 @@ def _says(gist: Gist, wanted: Phrases) -> bool:
         return gist.prose <= _WITH_LAST_SENTENCE and gist.words <= 2 * _WITH_LAST_SENTENCE
     if has_sentence:
         return gist.prose <= _WITH_SENTENCE and gist.words <= 2 * _WITH_SENTENCE
-    return (is_plain and gist.prose <= _WITH_HEADLINE) or (is_vague and gist.words <= _BARE)
+    if is_plain:
+        return gist.prose <= _WITH_HEADLINE
+    return is_vague and gist.words <= (_WITH_HEADLINE if opens_so else _BARE)
 
 
 def _headlines(gist: Gist) -> list[str]:
     """A title names the site too. But if the heading repeats it whole, its parts are one headline."""
-    headings = gist.headings[:3] or gist.lines[:1]
-    parts = [] if gist.title in headings else _TITLE_PARTS.split(gist.title)
-    return [each for each in (gist.title, *parts, *headings) if len(each) <= _LONGEST_HEADLINE]
+    parts = [] if gist.title in gist.headings else _TITLE_PARTS.split(gist.title)
+    return [gist.title, *parts, *gist.headings[:3]]
 
 
 def _is_headline(text: str, pattern: re.Pattern[str]) -> bool:
+    if len(text) > _LONGEST_HEADLINE:
+        return False
     text = _APOLOGY.sub("", _folded(text))
     status = _STATUS.match(text)
     rest = _APOLOGY.sub("", text[status.end() :]) if status else text

@@ -65,15 +65,17 @@ ERROR = Phrases(
     _any(
         r"(error|problem|wrong|unavailable|maintenance)\b.{0,120}please (try again|check back|come back)",
         r"(error|problem)~processing your request|server encountered an? \w+ error",
-        r"\b(this|our) (site|website|service) is (currently|temporarily) (unavailable|down|offline|undergoing)",
-        r"unavailable for scheduled maintenance|there has been a critical error on (this|your) website",
+        r"\b(this|our) (site|website|service) is (currently|temporarily) (unavailable|down|offline|under)",
+        r"too many requests|this url has been excluded|unavailable for scheduled maintenance",
+        r"there has been a critical error on (this|your) website",
     ),
 )
 
 CHALLENGE = Phrases(
     _any(
         r"403|checking your browser( before .*)?|(human|bot|robot|browser) (verification|check)|captcha",
-        r"are you (a )?(robot|human|bot)|(please )?(verify|verifying|confirm) (that )?you('re| are) (a )?human",
+        r"are you (a )?(robot|human|bot)",
+        r"(please )?(verify|verifying|confirm) (that )?you('re| are) (a )?human",
         r"making sure you're not a bot|pardon our interruption|request (rejected|blocked|unsuccessful)",
         r"(you have|you've) been blocked|access to this page has been denied|ddos-guard|client challenge",
     ),
@@ -82,7 +84,8 @@ CHALLENGE = Phrases(
         r"access denied|forbidden|zugriff verweigert|accès refusé|acceso denegado",
     ),
     _any(
-        r"(checking|verifying|check|verify) your browser\b(?! settings)|checking if the site connection is secure",
+        r"(checking|verifying|check|verify) your browser\b(?! settings)",
+        r"checking if the site connection is secure",
         r"(verify|verifying|confirm|prove|make sure|making sure|know) (that )?you('re| are) "
         r"(not )?(a )?(human|robot|bot)\b",
         r"(unusual|automated|suspicious) (traffic|activity|requests) from your|think you were a bot",
@@ -100,7 +103,9 @@ WALL = Phrases(
         r"(please )?enable cookies|(your )?session (has )?(expired|timed out)|subscribers only",
         r"401|anmelden|anmeldung erforderlich|se connecter|iniciar sesión",
     ),
-    _any(r"before you (continue|go on)( to .*)?|we value your privacy|cookie consent|members only|unauthorized"),
+    _any(
+        r"before you (continue|go on)( to .*)?|we value your privacy|cookie consent|members only|unauthorized"
+    ),
     _any(
         rf"\b{_SIGN_IN}~to (continue|keep reading|read (on|th)|(view|see|access|download) (this|the|it)\b)",
         rf"\bthis {_THING} is~(for|to) (our |paid |paying |registered )*(subscribers|members|users)\b",
@@ -113,7 +118,9 @@ WALL = Phrases(
     ),
 )
 
-NEEDS_SCRIPTS = _any(r"(enable|turn on|activate|requires?|needs?|without) javascript|javascript~(required|abled)")
+NEEDS_SCRIPTS = _any(
+    r"(enable|turn on|activate|requires?|needs?|without) javascript|javascript~(required|abled)"
+)
 # Of firewalls' challenges. The scripts that the same firewalls add to ordinary pages are not among them.
 CHALLENGE_CODE = _any(
     r"_cf_chl_opt|/orchestrate/chl_|captcha-delivery\.com|px-captcha|gokuProps|bm-verify|sgcaptcha",
@@ -121,5 +128,6 @@ CHALLENGE_CODE = _any(
 )
 # The address of a page that is meant to be a login form or the like.
 OWN_ADDRESS_OF_A_WALL = re.compile(
-    r"(?<![a-z])(log-?(in|on)|sign-?(in|up)|subscri|regist|account|cookie|consent|privacy|anmeld)[^/]*/?$", re.I
+    r"(?<![a-z])(log-?(in|on)|sign-?(in|up)|subscri|regist|account|cookie|consent|privacy|anmeld)[^/]*/?$",
+    re.I,
 )

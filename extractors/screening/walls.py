@@ -34,7 +34,9 @@ def suspect(url: str, headline: str | None, page_title: str | None, text: str) -
     if not headline:
         # Many addresses may rightly lead to one page, so only one that is all about its demand is suspect.
         parts, demands = urlsplit(url), len(_DEMAND.findall(text))
-        if demands * _WORDS_TO_A_DEMAND < max(len(text.split()), 1) or OWN_ADDRESS_OF_A_WALL.search(parts.path):
+        if demands * _WORDS_TO_A_DEMAND < max(len(text.split()), 1) or OWN_ADDRESS_OF_A_WALL.search(
+            parts.path
+        ):
             return None
         return _marks(url, _INDEX_PAGE.sub("", parts.path), text)
     # Some walls show the headline of the article that they hide.

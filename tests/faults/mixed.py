@@ -25,6 +25,7 @@ def good_documents(count, chance):
             [
                 ("csv", f"port,tons\n{rows}".encode(), "text/csv"),
                 ("pdf", build_pdf([f"Harbour report {number}."]), "application/pdf"),
+                ("html", f"<html><body><pre>{rows}</pre></body></html>".encode(), "text/html"),
                 ("zip", zipped({"log.txt": rows}), "application/zip"),
             ]
         )

@@ -121,6 +121,8 @@ PASSING = {
     "cut brotli": _once(_encoded("br", lambda body: brotli.compress(body)[:-20])),
     "cut zstd": _once(_encoded("zstd", lambda body: zstd.compress(body)[:-20])),
     "status 202": _once(lambda site, good: Reply("<p>It is being prepared.</p>", status=202)),
+    "not found as 200": _once(lambda site, good: Reply("<html><title>Page not found</title></html>")),
+    "challenge": _once(lambda site, good: Reply("<html><p>Verifying you are human.</p></html>")),
     "status 403": _once(lambda site, good: FORBIDDEN),
     "status 500": _once(lambda site, good: Reply(status=500)),
     "status 503": lambda site, good: [*[Reply(status=503, headers={"Retry-After": "0.2"})] * 2, good],
@@ -129,6 +131,7 @@ PASSING = {
 # The document cannot be had, or not be proven whole. A person must be told.
 LASTING = {
     "forbidden": lambda site, good: FORBIDDEN,
+    "wall": lambda site, good: Reply("<html><p>Please sign in to continue.</p></html>"),
     "always reset": _cut(announce_length=False, resets=True, linger=0.05),
     "cut with no length": _cut(announce_length=False),
 }

@@ -75,10 +75,16 @@ async def poll(
     raise Failed(f"The answer is a web page, not a feed. It offers {without_credentials(offers[0])}{tried}.")
 
 
-async def _get(
-    client: Client, url: str, conditions: dict[str, str], *, public_only: bool = False
-) -> Response:
-    return await client.get(url, {"Accept": _ACCEPT, **conditions}, public_only=public_only, dont_cache=True)
+async def read_older_page(client: Client, workers: Workers, url: str, newer: Poll, *, is_guess: bool) -> Poll:
+    response = await _get(client, url, {}, public_only=newer.public_only, is_guess=is_guess)
+    try:
+        return await _read(workers, url, response)
+    except WebPageError:
+        raise NoFeed("The answer is a web page, not a feed.") from None
+
+
+async def _get(client: Client, url: str, conditions: dict[str, str], **meta: bool) -> Response:
+    return await client.get(url, {"Accept": _ACCEPT, **conditions}, dont_cache=True, **meta)
 
 
 async def _read(workers: Workers, url: str, response: Response) -> Poll:

@@ -252,3 +252,26 @@ def test_an_atom_id_is_a_link_only_for_an_entry_with_nothing_else(rest, link):
     entry = f"<entry><id>http://a.example/ids/1</id><title>One</title>{rest}</entry>"
     feed = parse_feed(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'.encode(), URL)
     assert feed.entries[0].link == link
+
+
+@pytest.mark.parametrize("flaw", ["", "Fish & chips"])
+@pytest.mark.parametrize("sign", ["&", "&amp;", "&#038;", "&amp;amp;"])
+def test_ampersands_leave_an_address_as_it_is(sign, flaw):
+    wanted = "http://a.example/?id=3&sect=2&lang=en&copy"
+    written = wanted.replace("&", sign)
+    links = [f"<link>{written}</link>", f"<link><![CDATA[{written}]]></link>", f"<guid>{written}</guid>"]
+    items = "".join(f"<item>{link}<title>{flaw}</title></item>" for link in links)
+    rss = f'<rss version="2.0"><channel>{items}<item><enclosure url="{written}"/></item></channel></rss>'
+    atom = f'<feed xmlns="http://www.w3.org/2005/Atom"><link rel="next" href="{written}"/>'
+    atom += f'<entry><title>{flaw}</title><link href="{written}"/></entry></feed>'
+
+    *linked, enclosing = parse_feed(rss.encode(), "http://a.example/").entries
+    paged = parse_feed(atom.encode(), "http://a.example/")
+
+    found = [
+        *(each.link for each in linked),
+        enclosing.attachments[0].url,
+        paged.older,
+        paged.entries[0].link,
+    ]
+    assert found == [wanted] * 6

@@ -115,8 +115,8 @@ def test_one_wall_behind_many_links_is_quarantined_until_it_lifts(harvest, site,
     articles = dict(site.answers)
     for number, title in enumerate(titles[:4]):
         site[f"/news/{title.replace(' ', '-')}"] = Reply(
-            f"<html><head><title>{title if number % 2 else 'Before you go on'}</title></head><body>"
-            f"<p>We and our partners use cookies. Accept them to read on. Request 7f3a9c0de41b88{number}.</p>"
+            f"<html><head><title>{title if number % 2 else 'Hetkinen'}</title></head><body>"
+            f"<p>Sivusto tarvitsee cookies, ja vain tilaaja voi jatkaa. Pyynto 7f3a9c0de41b88{number}.</p>"
             "</body></html>"
         )
 

@@ -15,7 +15,7 @@ from harvester.sources.feeds.store.tables import feed_entries, feeds
 
 # A feed is `gone` once it has answered 410.
 State = Literal["active", "paused", "gone"]
-Health = Literal["new", "ok", "failing", "paused", "gone"]
+Health = Literal["new", "ok", "gap", "failing", "paused", "gone"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,8 @@ class ListedFeed:
     entries: int
     etag: str | None
     last_modified: str | None
+    # The latest sign that entries were missed. It stays the `problem` until a person clears it.
+    gap: str | None
 
     @property
     def names(self) -> set[str]:
@@ -54,7 +56,7 @@ class ListedFeed:
     def health(self) -> Health:
         if self.state != "active":
             return self.state
-        return "failing" if self.failures else "ok" if self.polled_at else "new"
+        return "failing" if self.failures else "gap" if self.gap else "ok" if self.polled_at else "new"
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,8 +122,9 @@ def pause(db: Db, url: str) -> None:
 
 
 def resume(db: Db, url: str) -> None:
-    """Make it due at once, even if it was gone or backing off."""
-    change(db, _required(db, url).pk, state="active", due_at=0)
+    """Make it due at once, even if it was gone or backing off, and take note of any gap."""
+    feed = _required(db, url)
+    change(db, feed.pk, state="active", due_at=0, gap=None, problem=feed.problem if feed.failures else None)
 
 
 def change(db: Db, pk: int, **values: Any) -> None:

@@ -1,14 +1,14 @@
 """Which feeds are due, and what each poll leaves behind: entries, validators and the next poll's time."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from extractors.feeds.identity import Marks
 from extractors.feeds.model import Feed, Subscription
 from extractors.feeds.schedule import back_off, next_interval
-from extractors.feeds.targets import Seen, Sighting
+from extractors.feeds.targets import Seen
 from harvester.archive.db.catalog import Db, batches, catalog_of
 from harvester.clock import timestamp
 from harvester.sources.feeds.store import feed_list
@@ -29,9 +29,10 @@ class Answer:
     etag: str | None
     last_modified: str | None
     feed: Feed | None = None
-    sightings: Sequence[Sighting] = ()
-    # The id of each entry's record, by its key.
-    record_ids: Mapping[str, str] = field(default_factory=dict)
+    # Each entry, newest first, with the id of its record.
+    seen: Sequence[tuple[Seen, str]] = ()
+    # What says that entries may have been missed.
+    gap: str | None = None
 
 
 def due(db: Db, *, everything: bool = False) -> list[feed_list.ListedFeed]:
@@ -67,8 +68,8 @@ def record_answer(db: Db, feed_pk: int, answer: Answer, shortest: float) -> None
     feed = _move(db, feed, answer.url)
     new = _remember(db, feed.pk, answer)
     ttl = answer.feed.ttl if answer.feed else feed.ttl
-    interval = next_interval(feed.interval, new=new, listed=len(answer.sightings), ttl=ttl, shortest=shortest)
-    now = catalog_of(db).now(db)
+    interval = next_interval(feed.interval, new=new, listed=len(answer.seen), ttl=ttl, shortest=shortest)
+    now, gap = catalog_of(db).now(db), answer.gap or feed.gap
     feed_list.change(
         db,
         feed.pk,
@@ -82,7 +83,8 @@ def record_answer(db: Db, feed_pk: int, answer: Answer, shortest: float) -> None
         interval=interval,
         ttl=ttl,
         failures=0,
-        problem=None,
+        problem=gap,
+        gap=gap,
         entries=feed.entries + new,
         etag=answer.etag,
         last_modified=answer.last_modified,
@@ -125,15 +127,15 @@ def _move(db: Db, feed: feed_list.ListedFeed, url: str) -> feed_list.ListedFeed:
 
 def _remember(db: Db, feed_pk: int, answer: Answer) -> int:
     """Gives how many entries are new."""
-    if not answer.sightings:
+    if not answer.seen:
         return 0
     absent = {row.key: row for row in db.execute(_REMEMBERED, {"feed": feed_pk})}
     new = []
     # Feeds put the newest entry first, and rows are numbered oldest first.
-    for sighting in reversed(answer.sightings):
-        key, marks = sighting.seen.key, ",".join(sighting.seen.marks)
+    for seen, record in reversed(answer.seen):
+        key, marks = seen.key, ",".join(seen.marks)
         if (old := absent.pop(key, None)) is None:
-            new.append({"key": key, "marks": marks, "record": answer.record_ids[key]})
+            new.append({"key": key, "marks": marks, "record": record})
         elif old.marks != marks:
             db.execute(update(feed_entries).where(feed_entries.c.pk == old.pk).values(marks=marks))
     if new:

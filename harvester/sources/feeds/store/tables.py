@@ -27,6 +27,7 @@ feeds = Table(
     Column("entries", BigInteger, nullable=False, default=0),
     Column("etag", Text),
     Column("last_modified", Text),
+    Column("gap", Text),
     # A poll that outlives its feed's removal must not write to another feed.
     sqlite_autoincrement=True,
 )
