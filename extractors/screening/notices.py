@@ -82,8 +82,8 @@ def _says(gist: Gist, wanted: Phrases) -> bool:
     opens_so = any(_is_headline(each, wanted.headline) for each in gist.opening)
     is_vague = opens_so or any(_is_headline(each, wanted.vague_headline) for each in headlines + gist.opening)
     # A headline is one sign, and must not count as the sentence too.
-    said = (line for line in gist.lines if not _is_headline(line, wanted.headline))
-    lines = [_QUOTED.sub(" ", _folded(line)) for line in said]
+    counted = {each for each in headlines + gist.opening if _is_headline(each, wanted.headline)}
+    lines = [_QUOTED.sub(" ", _folded(line)) for line in gist.lines if line not in counted]
     has_sentence = wanted.sentence.search(" ".join(lines))
     if has_sentence and (is_plain or is_vague):
         return True

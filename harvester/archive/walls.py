@@ -12,17 +12,26 @@ from harvester.archive.recording import quarantine
 REASON = "The same text stands behind several links, so it seems to be a consent, login or pay wall."
 
 _FORGET = delete(feed_suspects).where(feed_suspects.c.document_pk == bindparam("document"))
+# A wall stays one when it has lifted from all but a link or two.
+_KNOWN_WALL = (
+    select(versions.c.pk)
+    .join(feed_suspects, feed_suspects.c.document_pk == versions.c.document_pk)
+    .where(feed_suspects.c.fingerprint == bindparam("text"), versions.c.sha256 == feed_suspects.c.sha256)
+    .where(versions.c.reason == REASON)
+    .limit(1)
+)
 
 
 def note(db: Db, document_pk: int, sha256: str, suspect: Suspect | None) -> bool:
     """Keep what a page has turned out to be, and say whether it is a wall."""
+    was_wall = suspect and db.execute(_KNOWN_WALL, {"text": suspect.fingerprint}).first()
     db.execute(_FORGET, {"document": document_pk})
     if suspect is None:
         return False
     db.execute(insert(feed_suspects), {"document_pk": document_pk, "sha256": sha256, **asdict(suspect)})
     alike = feed_suspects.c.fingerprint == suspect.fingerprint
     headlines = select(feed_suspects.c.headline).where(alike).distinct().limit(WALL_HEADLINES)
-    if len(db.execute(headlines).all()) < WALL_HEADLINES:
+    if not was_wall and len(db.execute(headlines).all()) < WALL_HEADLINES:
         return False
     held = (
         select(ledger.c.pk)

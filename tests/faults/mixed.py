@@ -8,7 +8,7 @@ from tests.crawling.harness import command_line, shelve
 from tests.faults import forked
 from tests.faults.databases import Snapshot
 from tests.faults.state import holdings
-from tests.sites.misbehaving import HARMLESS, LASTING, OF_THE_SITE, PASSING
+from tests.sites.misbehaving import HARMLESS, LASTING, NOTICES, OF_THE_SITE, PASSING
 from tests.sites.server import Reply, Site
 from tests.support import zipped
 
@@ -44,7 +44,7 @@ def run_trial(folder, seed):
         wanted, _ = _crawl_until_done(site, folder / "well", command)
         database.restore()
         faults = _draw_faults(list(documents), chance)
-        every_fault = HARMLESS | PASSING | LASTING | OF_THE_SITE
+        every_fault = HARMLESS | PASSING | NOTICES | LASTING | OF_THE_SITE
         shelve(site, {path: every_fault[faults[path]](site, good) for path, good in documents.items()})
         found, runs = _crawl_until_done(site, folder / "ill", command)
     database.restore()
@@ -63,7 +63,7 @@ def run_trial(folder, seed):
 
 
 def _draw_faults(paths, chance):
-    tables = chance.choices([HARMLESS, PASSING, LASTING], [6, 3, 1], k=len(paths))
+    tables = chance.choices([HARMLESS, PASSING, NOTICES, LASTING], [6, 3, 1, 1], k=len(paths))
     faults = {path: chance.choice(list(table)) for path, table in zip(paths, tables, strict=True)}
     return faults | dict(zip(chance.sample(paths, len(OF_THE_SITE)), OF_THE_SITE, strict=True))
 

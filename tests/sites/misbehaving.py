@@ -121,11 +121,15 @@ PASSING = {
     "cut brotli": _once(_encoded("br", lambda body: brotli.compress(body)[:-20])),
     "cut zstd": _once(_encoded("zstd", lambda body: zstd.compress(body)[:-20])),
     "status 202": _once(lambda site, good: Reply("<p>It is being prepared.</p>", status=202)),
-    "not found as 200": _once(lambda site, good: Reply("<html><title>Page not found</title></html>")),
-    "challenge": _once(lambda site, good: Reply("<html><p>Verifying you are human.</p></html>")),
     "status 403": _once(lambda site, good: FORBIDDEN),
     "status 500": _once(lambda site, good: Reply(status=500)),
     "status 503": lambda site, good: [*[Reply(status=503, headers={"Retry-After": "0.2"})] * 2, good],
+}
+
+# The first try brings a page that is not the document.
+NOTICES = {
+    "not found as 200": _once(lambda site, good: Reply("<html><title>Page not found</title></html>")),
+    "challenge": _once(lambda site, good: Reply("<html><p>Verifying you are human.</p></html>")),
 }
 
 # The document cannot be had, or not be proven whole. A person must be told.
