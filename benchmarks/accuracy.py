@@ -119,7 +119,7 @@ def articles(data: Path) -> Iterator[Figure]:
             options = ReadOptions(article=True, charset="utf-8", base_url=truth["url"])
             (page,) = format_for("text/html").read(file, "text/html", options, Path(folder)).pages
             texts.append((page.text, truth["articleBody"]))
-    yield Figure("Article text, F1", article_f1(texts), 0.96, f"{len(truths)} pages")
+    yield Figure("Article text, F1", article_f1(texts), 0.975, f"{len(truths)} pages")
 
 
 def article_f1(texts: Iterable[tuple[str, str]]) -> float:

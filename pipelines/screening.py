@@ -34,7 +34,8 @@ class Screener:
         if mime in PAGES and is_web_address(entry.url) and not mismatch:
             # Other pages may show it to be a wall before it is recorded.
             job.derived["walls"] = (sha256, found.suspect)
-            if found.suspect and await self._run.catalog.write(
-                walls.note, entry.document_pk, sha256, found.suspect
-            ):
+            if found.suspect is None:
+                return
+            is_wall = await self._run.catalog.write(walls.note, entry.document_pk, sha256, found.suspect)
+            if is_wall:
                 raise Quarantined(walls.REASON)

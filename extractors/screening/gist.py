@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from extractors.text.blocks import flatten
-from extractors.text.markup import Element, parse_html, text_of
+from extractors.text.markup import Element, empty, parse_html, text_of
 from extractors.text.visible import visible_blocks
 
 _CHROME = {"nav", "header", "footer", "aside", "select", "button", "svg"}
@@ -50,13 +50,13 @@ def gist_of(source: str) -> Gist:
     )
     noscript = " ".join(text_of(each) for each in root.iter("noscript"))
     for element in list(root.iter("script", "style", "noscript", "template", "title")):
-        element.clear(keep_tail=True)
+        empty(element)
     _drop_chrome(root)
     lines = _lines(root)
     has_password_field = bool(root.xpath("//input[@type='password']"))
     shows_something = next(root.iter(*_SHOWN_THINGS), None) is not None
-    for link in root.xpath("//a[@href]"):  # type: ignore[union-attr]
-        link.clear(keep_tail=True)  # type: ignore[union-attr]
+    for link in root.findall(".//a[@href]"):
+        empty(link)
     unlinked = _lines(root)
     return Gist(
         title=title,
@@ -97,7 +97,7 @@ def _drop_chrome(root: Element) -> None:
         elif (element.tag in _CHROME or _CHROME_NAME.search(name)) and element not in holders_of_text:
             chrome.append(element)
     for element in chrome:
-        element.clear(keep_tail=True)
+        empty(element)
     # A banner with nothing behind it is the page.
     was_shown = [banner for banner in banners if banner.get("hidden") is None]
     for banner in was_shown:

@@ -1,8 +1,11 @@
-"""The article on a web page, without menus, teasers and comments. trafilatura finds it."""
+"""The article on a web page, without menus, teasers and comments. trafilatura makes the first guess."""
 
 import warnings
+from copy import deepcopy
+from itertools import chain
 
-from extractors.text.blocks import Block, flatten
+from extractors.text.article_body import cut_to_article
+from extractors.text.blocks import Block, Table, flatten
 from extractors.text.markup import Element, text_of
 from extractors.text.visible import visible_blocks
 
@@ -32,12 +35,25 @@ def find_article(source: str, page: Element, url: str | None) -> tuple[list[Bloc
     if found is None or isinstance(found, dict):
         return [], {}
     facts = {"title": found.title, "author": found.author, "created": found.date}
-    blocks = visible_blocks(_as_html(found.body))
+    guess = _as_html(found.body)
+    article = deepcopy(page)
+    blocks = visible_blocks(article if cut_to_article(article, _lines(guess), url) else guess)
     # The headline is the record's title.
     headlines = {found.title, *map(text_of, page.iter("h1"))}
     if len(blocks) > 1 and flatten(blocks[:1]) in headlines:
         del blocks[0]
     return blocks, {key: value for key, value in facts.items() if value}
+
+
+def _lines(guess: Element) -> list[str]:
+    lines: list[str] = []
+    for block in visible_blocks(guess):
+        lines += (
+            chain.from_iterable(block.rows)
+            if isinstance(block, Table)
+            else [block if isinstance(block, str) else block.text]
+        )
+    return lines
 
 
 def _as_html(body: Element) -> Element:

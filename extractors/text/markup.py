@@ -90,6 +90,13 @@ def attribute(element: Element, name: str) -> str:
     return next((str(value) for key, value in element.items() if str(key).rpartition("}")[2] == name), "")
 
 
+def empty(element: Element) -> None:
+    """Take out all that it holds. The text after it stays."""
+    tail = element.tail
+    element.clear()
+    element.tail = tail
+
+
 def text_of(element: Element | None) -> str:
     """All the text inside, on one line."""
     return "" if element is None else " ".join("".join(map(str, element.itertext())).split())

@@ -61,12 +61,12 @@ class _Flow:
     def open(self, element: Element) -> bool:
         """Whether the element's children are still to be visited."""
         tag = element.tag
-        if _is_unseen(element):
+        if is_unseen(element):
             self._skipped = element
             return False
         self._part(element)
         look = _look_of(element, self._looks[-1])
-        if tag == "table" and _holds_data(element):
+        if tag == "table" and holds_data(element):
             self.blocks += _table_blocks(element, look)
             self._skipped = element
             return False
@@ -166,7 +166,11 @@ def _look_of(element: Element, look: Look) -> Look:
     return look
 
 
-def _is_unseen(element: Element) -> bool:
+def is_block(element: Element) -> bool:
+    return element.tag in _BLOCKS or element.tag == "li"
+
+
+def is_unseen(element: Element) -> bool:
     if element.tag in _UNSEEN:
         return True
     # A page that hides all of itself is waiting for a script to show it.
@@ -176,7 +180,7 @@ def _is_unseen(element: Element) -> bool:
     return hidden or bool(_HIDDEN_STYLE.search(element.get("style", "")))
 
 
-def _holds_data(table: Element) -> bool:
+def holds_data(table: Element) -> bool:
     if table.get("role") == "presentation" or next(table.iterdescendants(*_LAYOUT_SIGNS), None) is not None:
         return False
     cells = list(table.iter("td", "th"))
@@ -192,7 +196,7 @@ def _length(element: Element) -> int:
 
 def _table_blocks(table: Element, look: Look) -> list[Block]:
     captions = [flatten(visible_blocks(caption, look)) for caption in table.iter("caption")]
-    rows = (_cells(row, _look_of(row, look)) for row in table.iter("tr") if not _is_unseen(row))
+    rows = (_cells(row, _look_of(row, look)) for row in table.iter("tr") if not is_unseen(row))
     return [*captions, Table.from_spans(rows)]
 
 
