@@ -143,11 +143,11 @@ class _Body:
 
     def _is_plain(self, paragraph: _Paragraph, wrappers: list[Element]) -> bool:
         """Whether it is a paragraph, heading, item or cell of the container's own, and no box within it."""
-        if 2 * paragraph.linked > paragraph.size:
+        if 2 * paragraph.linked_within > paragraph.size:
             return False
         if wrappers:
             return all(each.tag in _PLAIN_WRAPPERS for each in wrappers)
-        return paragraph.element.tag in _HEADINGS or _kind(paragraph.element) == self._usual
+        return paragraph.element.tag in (*_HEADINGS, "pre") or _kind(paragraph.element) == self._usual
 
     def _is_in_side_box(self, paragraph: _Paragraph) -> bool:
         """Names mislead, so a box that holds much of the prose is none."""
