@@ -26,7 +26,10 @@ _PIN = (
 _PAGES = rf"(?:,?\s*(?P<at>at)(?:\s+pp?\.)?)?\s*(?P<page>{_PAGE}){_PIN}"
 # These start with the reporter, as literal text is found many times faster than a figure.
 _REPORTS = re.compile(rf"U\.?\s*S\.?(?:\s*\(\d\d?\s*(?:{_REPORTER})\))?{_PAGES}")
-_EARLY_REPORTS = re.compile(rf"(?:{_REPORTER})(?P<named>)(?:\s*\(\d+\s*U\.\s*S\.\)|,(?=\s+\d))?{_PAGES}")
+# The old volumes also have `1 Cranch's Rep. 137` and `1 Cranch, 137`.
+_EARLY_REPORTS = re.compile(
+    rf"(?:{_REPORTER})(?P<named>)(?:[’']s?)?(?:\s+R(?:ep)?\.)?(?:\s*\(\d+\s*U\.\s*S\.\)|,(?=\s+\d))?{_PAGES}"
+)
 _VOLUME = re.compile(r"(?<![A-Za-z\d§$–-])([1-9]\d{0,2})\s*\Z")
 _SAME_VOLUME = [
     re.compile(rf"{ending},\s+(?:(?P<at>at)|pp?\.)\s*(?P<page>{_PAGE}){_PIN}") for ending in ("nte", "ost")
@@ -38,7 +41,7 @@ _TYPED = re.compile(
     re.I,
 )
 # In pages. No case is longer.
-LONGEST_CASE = 700
+_LONGEST_CASE = 700
 
 
 class Pin(NamedTuple):
@@ -105,5 +108,5 @@ def _citation(
     start: int, volume: int, match: re.Match[str], form: Literal["full", "same volume"]
 ) -> Citation:
     page, further = int(match["page"]), int(match["pin"] or 0)
-    pin = Pin(*match.span("pin"), further) if page <= further <= page + LONGEST_CASE else None
+    pin = Pin(*match.span("pin"), further) if page <= further <= page + _LONGEST_CASE else None
     return Citation(start, match.end("page"), volume, page, pin, "short" if match["at"] else form)

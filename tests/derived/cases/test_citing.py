@@ -31,7 +31,7 @@ from tests.web.serving import visiting
         ("1 Cranch 137, 177; 5 U. S. (1 Cranch) 137, at 177", [(5, 137, 177, "full")] * 2),
         ("2 Black 635 and 12 Wall., at 213", [(67, 635, None, "full"), (79, 213, None, "short")]),
         (
-            "4 Dall. 1; 4 Wheat. 2; 7 Pet. 3; 19 How. 4",
+            "4 Dallas, 1; 4 Wheat. R. 2; 7 Peters’s Rep. 3; 19 How. 4",
             [(v, p, None, "full") for p, v in enumerate((4, 17, 32, 60), 1)],
         ),
         ("Ante, at 4; post, p. 801.", [(900, 4, None, "short"), (900, 801, None, "same volume")]),
