@@ -11,6 +11,7 @@ from tests.support import zipped
 DELETE_ALL_THAT_IS_DERIVED = """
     DELETE FROM pages;
     DELETE FROM case_terms;
+    DELETE FROM case_citations;
     DELETE FROM cases;
     DELETE FROM case_pages;
     DELETE FROM case_prints;

@@ -8,7 +8,7 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, delete, insert, select
 
 from extractors.usreports.model import Case, Leaf, by_printed_page
-from harvester.archive.db.catalog import Db, batches
+from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import documents
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.citing.cited_by import Citer, citers
@@ -41,14 +41,12 @@ def add(db: Db, document_pk: int, its_cases: Iterable[Case], added: Mapping[str,
         for number, (case, page, mention, is_full) in enumerate(citations_in(needed, pages))
         if case.id in added
     ]
-    # SQLite gives keys out again, and cases that were deleted by hand leave their citations behind.
-    for some in batches(added.values()):
-        db.execute(delete(case_citations).where(case_citations.c.case_pk.in_(some)))
     if rows:
         db.execute(insert(case_citations), rows)
 
 
 def rebuild(db: Db) -> None:
+    db.execute(delete(case_citations))
     for document_pk in db.scalars(select(cases.c.document_pk).distinct()).all():
         found = select(cases.c.pk, cases.c.details).filter_by(document_pk=document_pk).order_by(cases.c.pk)
         held = {pk: Case.from_dict(details) for pk, details in db.execute(found)}
