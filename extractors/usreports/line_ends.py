@@ -1,11 +1,11 @@
 """Joins a printed line to the next: with a space, with none, or by mending a broken word."""
 
 import re
+from itertools import pairwise
 
 from extractors.ocr.hyphens import keeps_hyphen
 
-_WORD = re.compile(r"\w+")
-_COMPOUND = re.compile(r"\b(\w+)-(?=(\w+))")
+_CHAIN = re.compile(r"\w+(?:-\w+)*")
 _BROKEN = re.compile(r"\b(\w+)-\n(\w*)")
 # As in "pre- and post-trial".
 _SUSPENDED = re.compile(r"and |(?:or|to) \w+-")
@@ -16,12 +16,13 @@ class LineEnds:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._words = set(_WORD.findall(text.lower()))
-        self._compounds = set(_COMPOUND.findall(text.lower()))
+        chains = {chain for word in set(text.lower().split()) for chain in _CHAIN.findall(word)}
+        self._words = {word for chain in chains for word in chain.split("-")}
+        self._compounds = {pair for chain in chains for pair in pairwise(chain.split("-"))}
 
     def join(self, line: str, following: str) -> tuple[int, str]:
         """How many characters the line loses, and what parts it from the next."""
-        ending = line[-60:]
+        ending = line.rpartition(" ")[2][-60:]
         broken = _BROKEN.search(f"{ending}\n{following}") if line[-1] == "-" else None
         if not broken:
             is_close = (line[-1] in "—–/-" and line[-2:-1] != " ") or following[0] == "—"

@@ -14,7 +14,7 @@ Shape = Literal["prose", "centred", "right", "table"]
 
 _LINE = re.compile(r"^ *(\S.*)", re.M)
 # A wide gap, leaders, or a row of figures.
-_COLUMNS = re.compile(r"\S {3,}\S|(?:\. ?){8}|(?: \$?\d(?:[\d,.]*\d)?[%–]?){4}$")
+_COLUMNS = re.compile(r" (?:  |(?:\. ){7}|\.{8}|(?:\$?\d(?:[\d,.]*\d)?[%–]?(?: |$)){4}$)")
 _DOCKET_LINE = re.compile(r"Nos?\. .*(?:Argued|Decided|Submitted) ")
 # In a slip of joined cases, each has its docket beside its "v."
 _MARGINAL_DOCKET = re.compile(r"\d.* {3,}v\.")
@@ -39,12 +39,15 @@ class Line:
     stands_off: bool
     in_notes: bool
     opens_note: bool
-    # In capitals or small capitals throughout.
-    is_display: bool
+    in_small_caps: bool
 
     @property
     def stop(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def is_display(self) -> bool:
+        return self.in_small_caps or is_capitals(self.text)
 
     @property
     def is_full(self) -> bool:
@@ -124,7 +127,9 @@ def _lines(
         start, stop = found.span(1)
         # The sizes that OCR gives are too unsteady to measure by.
         em = 100 if leaf.scanned or not size else size
-        in_small_caps = sum(max(min(stop, end) - max(start, first), 0) for first, end in small_caps)
+        small = sum(
+            min(stop, end) - max(start, first) for first, end in small_caps if first < stop and end > start
+        )
         yield Line(
             place,
             start,
@@ -135,18 +140,17 @@ def _lines(
             stands_off=text.endswith("\n\n", 0, found.start()),
             in_notes=in_notes,
             opens_note=in_notes and bool(NOTE_START.match(text, found.start())),
-            is_display=in_small_caps > 0.85 * (stop - start) or is_capitals(found[1]),
+            in_small_caps=small > 0.85 * (stop - start),
         )
 
 
 def _blocks(lines: list[Line]) -> list[Block]:
     blocks: list[Block] = []
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        shape = _shape(line, following)
-        if blocks and not line.opens_note and _goes_on(blocks[-1], line, shape):
+        if blocks and not line.opens_note and _goes_on(blocks[-1], line, following):
             blocks[-1].lines.append(line)
         else:
-            blocks.append(Block(shape, [line]))
+            blocks.append(Block(_shape(line, following), [line]))
     return blocks
 
 
@@ -157,11 +161,9 @@ def _shape(line: Line, following: Line | None) -> Shape:
     is_even = abs(line.left - line.right) < 0.6 + 0.04 * line.left
     if _MARGINAL_DOCKET.fullmatch(line.text):
         return "centred"
-    if _is_in_columns(line):
-        # A loosely justified line has wide gaps too, but prose goes on from it.
-        is_loose = line.is_full and following and not following.stands_off and not _is_in_columns(following)
-        return "prose" if is_loose and line.size and line.left < 2.5 else "table"
-    if is_even and (line.is_display or line.left > 5.5 or _DOCKET_LINE.match(line.text)):
+    if _starts_table(line, following):
+        return "table"
+    if is_even and (line.left > 5.5 or _DOCKET_LINE.match(line.text) or line.is_display):
         return "centred"
     if is_even and line.left > 1.4:
         # So far it could be the first line of a slip's quotation.
@@ -171,18 +173,20 @@ def _shape(line: Line, following: Line | None) -> Shape:
     return "right" if line.left > 7 and line.left > 2 * line.right else "prose"
 
 
-def _goes_on(block: Block, line: Line, shape: Shape) -> bool:
+def _goes_on(block: Block, line: Line, following: Line | None) -> bool:
     last = block.lines[-1]
     if block.shape == "table":
-        return line.place == last.place and (_is_in_columns(line) or not (line.stands_off or line.is_full))
-    if _BROKEN_WORD.search(last.text) and (
+        is_text = line.stands_off or (line.is_full and not line.is_display)
+        return line.place == last.place and (_is_in_columns(line) or not is_text)
+    if _BROKEN_WORD.search(last.text[-2:]) and (
         line.text[0].islower() or (line.text[0].isalpha() and not line.stands_off)
     ):
         return True
     if block.shape == "prose":
-        return shape != "table" and _goes_on_in_prose(block, line)
+        return _goes_on_in_prose(block, line) and not _starts_table(line, following)
     is_long = last.left < 8 and last.place == line.place
-    return shape == block.shape and is_long and not line.stands_off and abs(line.size - last.size) < 15
+    is_like = _shape(line, following) == block.shape and abs(line.size - last.size) < 15
+    return is_long and is_like and not line.stands_off
 
 
 def _goes_on_in_prose(block: Block, line: Line) -> bool:
@@ -208,6 +212,14 @@ def _goes_on_in_prose(block: Block, line: Line) -> bool:
     # A syllabus hangs from its first line.
     may_hang = block.is_small and not line.in_notes and step < 1.5
     return last.is_full and step < 3.5 and (may_hang or not last.ends_clause)
+
+
+def _starts_table(line: Line, following: Line | None) -> bool:
+    """A loosely justified line has wide gaps too, but prose goes on from it."""
+    if not _is_in_columns(line):
+        return False
+    goes_on = following and not following.stands_off and not _is_in_columns(following)
+    return not (goes_on and line.is_full and line.size and line.left < 2.5)
 
 
 def _is_in_columns(line: Line) -> bool:

@@ -1,10 +1,12 @@
 """The HTML documents of a volume: one for each opinion, and one for each page of orders."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from html import escape
+from itertools import zip_longest
+from typing import NamedTuple
 
 from extractors.text.dates import MONTHS
 from extractors.usreports.model import Case, is_term
@@ -43,6 +45,12 @@ class Document:
     @property
     def pages(self) -> range:
         return range(self.first_page, self.last_page + 1)
+
+
+class Text(NamedTuple):
+    html: str
+    # Where each writing is anchored, if not at its first page.
+    writing_ids: Sequence[str] = ()
 
 
 class Contents:
@@ -99,7 +107,7 @@ def html_page(title: str, body: str, *, root: str, metas: str = "") -> str:
 
 
 def render_document(
-    document: Document, pages: str, before: Document | None, after: Document | None, *, has_pdf: bool
+    document: Document, text: Text, before: Document | None, after: Document | None, *, has_pdf: bool
 ) -> str:
     links = [f'<a href="index.html">{volume_name(document.volume)}</a>']
     if has_pdf:
@@ -112,7 +120,11 @@ def render_document(
     nav = f"<nav>{' '.join(links)}</nav>\n"
     days = sorted({case.decided for case in document.cases if case.decided})
     cited = document.reference + (f" ({days[0][:4]})" if days else "")
-    facts = f"<p>{'; '.join(map(long_date, days))}</p>\n" if document.is_orders else _facts(document.cases[0])
+    facts = (
+        f"<p>{'; '.join(map(long_date, days))}</p>\n"
+        if document.is_orders
+        else _facts(document.cases[0], text.writing_ids)
+    )
     flags = "".join(
         f'<p class="flag">To check: {escape(case.title)}: {escape(flag)}</p>\n'
         for case in document.cases
@@ -123,7 +135,7 @@ def render_document(
     body = (
         f"{nav}<header>\n<h1>{escape(document.title)}</h1>\n"
         f'<p class="citation">{escape(cited)}{edition}</p>\n{facts}{flags}</header>\n'
-        f"<main>\n{pages}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
+        f"<main>\n{text.html}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
     )
     metas = "".join(
         f'<meta name="{name}" content="{escape(value)}">\n' for name, value in _metas(document, days) if value
@@ -149,14 +161,14 @@ def docket_line(case: Case) -> str:
     return f"{label} {escape('; '.join(dockets))}" if dockets else ""
 
 
-def _facts(case: Case) -> str:
+def _facts(case: Case, writing_ids: Sequence[str]) -> str:
     events = (("Argued", case.argued), ("Decided", case.decided))
     facts = [docket_line(case), *(f"{event} {long_date(day)}" for event, day in events if day)]
     page = "PDF page" if case.is_slip else "p."
     writings = "".join(
-        f'<li><a href="#{anchor(each.first_page)}">{each.kind.capitalize()}'
+        f'<li><a href="#{name or anchor(each.first_page)}">{each.kind.capitalize()}'
         f"{f': {escape(each.author)}' if each.author else ''}, {page} {each.first_page}</a></li>"
-        for each in case.writings
+        for each, name in zip_longest(case.writings, writing_ids)
     )
     parts = (
         f"<p>{line}</p>\n" for line in (" · ".join(filter(None, facts)), escape(case.court_below)) if line

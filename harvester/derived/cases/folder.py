@@ -19,10 +19,13 @@ from extractors.usreports.offprints import write_offprints
 from extractors.usreports.paragraphs import is_measured
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
+from harvester.derived.cases.attribution import anchor_writings
 from harvester.derived.cases.citing.network import Network, Node
 from harvester.derived.cases.documents import (
     STYLESHEET,
     Contents,
+    Document,
+    Text,
     folder_of,
     render_document,
     render_forwarding,
@@ -30,7 +33,7 @@ from harvester.derived.cases.documents import (
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
 from harvester.derived.cases.folder_state import FolderState, Holding, Outline
-from harvester.derived.cases.markup import Link, mark_up, render_pages
+from harvester.derived.cases.markup import Page, mark_up, render_pages
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of
 from harvester.derived.cases.stages import Term, passed_on
 from harvester.errors import HarvesterError, UsageError
@@ -235,8 +238,9 @@ class CaseFolder:
             if not has_pdf and md5 in sources:
                 cuts.setdefault(md5, {})[pdf] = [leaf.pdf_page for leaf in its_leaves]
                 self._written.offprints[document.stem], has_pdf = cut, True
-            body = self._render(its_leaves, network.links(document, cited)) + network.cited_by(document)
-            _put(pdf.with_suffix(".html"), render_document(document, body, before, after, has_pdf=has_pdf))
+            text = self._render(document, mark_up(its_leaves, network.links(document, cited)))
+            text = text._replace(html=text.html + network.cited_by(document))
+            _put(pdf.with_suffix(".html"), render_document(document, text, before, after, has_pdf=has_pdf))
             kept.add(pdf.with_suffix(".html"))
             if has_pdf:
                 kept.add(pdf)
@@ -257,11 +261,12 @@ class CaseFolder:
             indexes.write_review_sheets(folder, edition, leaves)
         return sorted(cited)
 
-    def _render(self, leaves: list[Leaf], link: Link) -> str:
-        if self._written.flowing and is_measured(leaves):
-            return render_flowing(mark_up(leaves, link))
+    def _render(self, document: Document, pages: list[Page]) -> Text:
+        if self._written.flowing and is_measured([page.leaf for page in pages]):
+            writing_ids = [] if document.is_orders else anchor_writings(document.cases[0], pages)
+            return Text(render_flowing(pages), writing_ids)
         self.left_as_printed += self._written.flowing
-        return render_pages(mark_up(leaves, link))
+        return Text(render_pages(pages))
 
     def _address_of(self, case_id: str) -> str | None:
         """From the folder of another volume. None if a person has removed the case."""

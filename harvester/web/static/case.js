@@ -26,7 +26,8 @@ function update() {
     return cite((mark) => start.comparePoint(mark, 0) <= 0);
   }
   const target = text.querySelector(":target");
-  const isAtTarget = target && isInView(target.getBoundingClientRect());
+  const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+  const isAtTarget = target && topOf(target) >= -1 && topOf(target) < innerHeight / (isAtEnd ? 1 : 2);
   const line = isAtTarget ? topOf(target) + 12 : innerHeight / 4;
   cite((mark) => topOf(mark) <= line);
 }

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from extractors.usreports.model import is_term
 from extractors.usreports.paragraphs import is_measured
-from harvester.derived.cases.attribution import mark_writings
+from harvester.derived.cases.attribution import anchor_writings, mark_writings
 from harvester.derived.cases.citing.targets import Target
 from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
 from harvester.derived.cases.markup import render_pages
@@ -40,6 +40,7 @@ def read(case_id: str) -> str:
     parenthetical = mark_writings(held.case, pages)
     can_flow = is_measured([page.leaf for page in pages])
     flows = can_flow and request.args.get("form") != "printed"
+    writing_ids = anchor_writings(held.case, pages) if flows else None
     return render_template(
         "case.html",
         held=held,
@@ -48,6 +49,7 @@ def read(case_id: str) -> str:
         pages=Markup(render_flowing(pages) if flows else render_pages(pages)),
         can_flow=can_flow,
         flows=flows,
+        writing_ids=writing_ids,
         parenthetical=parenthetical,
         history=history,
         cited_by=cited_by,

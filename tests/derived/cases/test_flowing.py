@@ -84,7 +84,8 @@ def test_the_flowing_form(split, tmp_path):
     ]
     assert texts(main, ".//pre")[0].split("\n")[1].split() == ["High", "Street", "30"]
     assert {"shall burn", "explanation"} < set(texts(main, ".//i"))
-    assert main[0].xpath(".//@id") == ["p7", "p7n1-mark", "p8", "p7n1", "p8n1-mark", "p9", "p8n1"]
+    assert main[0].xpath(".//@id") == ["p7", "w1", "p7n1-mark", "p8", "p7n1", "w2", "p8n1-mark", "p9", "p8n1"]
+    assert main.xpath("//ul[@class='writings']//@href") == ["#w1", "#w2"]
     assert main.xpath(".//a[@class='mark' or @class='note']/@href") == [
         "#p7n1",
         "#p7n1-mark",
