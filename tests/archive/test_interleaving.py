@@ -157,7 +157,10 @@ class Model:
 def test_no_decision_is_lost_or_late(either_database, tmp_path):
     kept = Counter()
     with Archive(tmp_path / "archive", create=True) as archive:
-        for seed in range(8 if either_database else 40):
+        for seed in range(40):
+            # PostgreSQL is slower, so it stops once every kind of decision has been tried.
+            if either_database and seed >= 8 and len(kept) == 4:
+                break
             with archive.catalog.write() as db:
                 model = Model(db, tmp_path, seed)
                 try:

@@ -31,6 +31,9 @@ def crawled(postgres, tmp_path_factory):
         harvest.crawl("feeds", feeds=site + FEED_PATH)
         (harvest.folder / "urls.txt").write_text(f"{site}/gone.pdf\n{site}{FEED_PATH}?as=pdf")
         harvest.crawl("urls", urls="urls.txt", expect="pdf", tag="odd", status=3)
+    for words in ("A first draft.", "A later draft."):
+        (harvest.folder / "draft.txt").write_text(words)
+        harvest.crawl("files", path="draft.txt")
     return harvest
 
 
@@ -91,7 +94,7 @@ def test_every_page_of_the_console():
     with Archive() as archive, open_console(archive, Access()) as app:
         app.testing = True
         client, routes = app.test_client(), app.url_map.bind("localhost")
-        waiting, kinds = ["/", "/search?q=lighthouse", "/search?q=900+U.S.+2"], {}
+        waiting, kinds = ["/", "/search?q=lighthouse", "/search?q=900+U.S.+2", "/changes?change=revised"], {}
         while waiting:
             parts = urlsplit(address := waiting.pop(0))
             endpoint = routes.match(parts.path)[0]

@@ -158,7 +158,11 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self._headers_buffer += [line + b"\r\n" for line in reply.odd_lines]
         self.end_headers()
-        self._send_body(body[: reply.cut_at] + reply.surplus, reply)
+        if self.command == "GET":
+            self._send_body(body[: reply.cut_at] + reply.surplus, reply)
+
+    def do_HEAD(self):
+        self.do_GET()
 
     def _send_body(self, body, reply):
         while reply.drips_while and len(body) > 1 and reply.drips_while():
