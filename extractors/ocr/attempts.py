@@ -10,7 +10,7 @@ from PIL import Image
 from extractors.ocr import tesseract
 from extractors.ocr.boxes import Boxes, Frame, Line
 from extractors.ocr.languages import CODES, SCRIPTS, installed_languages, without_word_list
-from extractors.ocr.lines import skew_of, turned
+from extractors.ocr.lines import letter_height, skew_of, turned
 from extractors.ocr.quality import detect_language
 
 # Good pages reach 0.9, and a page that is upside down about 0.35.
@@ -19,6 +19,10 @@ _SOUND = 0.85
 _CLEAN = 0.9
 # In pixels. Tesseract reads lower lines less well.
 _LOWEST_LINE = 28
+# Type with an x of this many pixels reads as well at two thirds of its size, and a fifth faster.
+_LARGE_LETTER = 21
+_REDUCED = 2 / 3
+_LOWEST_REDUCED_LINE = 24
 _MOST_PIXELS_TO_ENLARGE = 8_000_000
 # A reading in a better order or the right language may be this much less confident.
 _GRACE = 0.05
@@ -31,15 +35,26 @@ _FEWEST_ROWS = 5
 class Attempt:
     """A way to read a page, and what it gives."""
 
+    # The page, turned by `degrees`.
     image: Image.Image
-    frame: Frame
+    page_size: tuple[int, int]
+    degrees: float
     dpi: float
     languages: str
+    scale: float = 1
     block: tuple[int, int] | None = None
+
+    @property
+    def frame(self) -> Frame:
+        sizes = self.page_size, self.image.size
+        page, canvas = ((round(width * self.scale), round(height * self.scale)) for width, height in sizes)
+        return Frame(page, canvas, self.degrees)
 
     @cached_property
     def result(self) -> tesseract.Recognition:
-        return tesseract.read(self.image, self.dpi, self.languages, self.block)
+        resampling = Image.Resampling.LANCZOS if self.scale > 1 else Image.Resampling.BOX
+        image = self.image.resize(self.frame.canvas, resampling)
+        return tesseract.read(image, self.dpi * min(self.scale, 1), self.languages, self.block)
 
     @cached_property
     def language_seen(self) -> str | None:
@@ -52,6 +67,10 @@ class Attempt:
     @property
     def confidence(self) -> float:
         return self.result.confidence
+
+    @property
+    def line_height(self) -> float:
+        return median([line.bottom - line.top for line in self.result.lines] or [0])
 
     @property
     def is_sideways(self) -> bool:
@@ -73,8 +92,11 @@ class Recognizer:
             best = _upright(page, _straightened(page, dpi, languages))
         else:
             best, missing = self._in_own_language(page, dpi)
+        if best.scale < 1 and (best.line_height < _LOWEST_REDUCED_LINE or not _is_latin(best.languages)):
+            # Small figures and capitals pass for large letters, and other scripts have finer strokes.
+            best = replace(best, scale=1)
         if best.confidence < _CLEAN and _is_small_print(best):
-            best = max(best, _enlarged(best), key=lambda each: each.confidence)
+            best = max(best, replace(best, scale=2), key=lambda each: each.confidence)
         if _is_torn_list(best.result.lines):
             best = _unless_worse(replace(best, block=_type_area(best)), best)
         return best, Boxes(best.frame, best.result.lines, missing)
@@ -106,7 +128,12 @@ def _straightened(page: Image.Image, dpi: float, languages: str, quarter_turn: i
     upright = turned(page, quarter_turn)
     skew = skew_of(upright)
     image = turned(upright, skew)
-    return Attempt(image, Frame(page.size, image.size, quarter_turn + skew), dpi, languages)
+    scale = _REDUCED if _is_latin(languages) and letter_height(image) >= _LARGE_LETTER else 1
+    return Attempt(image, page.size, quarter_turn + skew, dpi, languages, scale)
+
+
+def _is_latin(languages: str) -> bool:
+    return not any(code in of_script for code in languages.split("+") for of_script in SCRIPTS.values())
 
 
 def _upright(page: Image.Image, first: Attempt) -> Attempt:
@@ -144,7 +171,7 @@ def _among_scripts(attempt: Attempt, installed: list[str]) -> tuple[Attempt, str
     if not codes and words >= _FEWEST_WORDS_FOR_A_TRIAL and not attempt.language_seen:
         codes = without_word_list(installed)
     for code in codes[:_MOST_TRIALS]:
-        attempt = max(attempt, replace(attempt, languages=code), key=lambda each: each.confidence)
+        attempt = max(attempt, replace(attempt, languages=code, scale=1), key=lambda each: each.confidence)
         if attempt.confidence >= _SOUND:
             break
     return attempt, None
@@ -155,26 +182,18 @@ def _unless_worse(wanted: Attempt, other: Attempt) -> Attempt:
 
 
 def _is_small_print(attempt: Attempt) -> bool:
-    heights = [line.bottom - line.top for line in attempt.result.lines]
-    fits = attempt.image.width * attempt.image.height <= _MOST_PIXELS_TO_ENLARGE
-    return fits and attempt.confidence >= _CONFIDENT and median(heights) < _LOWEST_LINE
-
-
-def _enlarged(attempt: Attempt) -> Attempt:
-    (width, height), image = attempt.frame.page, attempt.image
-    image = image.resize((2 * image.width, 2 * image.height), Image.Resampling.LANCZOS)
-    return replace(
-        attempt, image=image, frame=Frame((2 * width, 2 * height), image.size, attempt.frame.degrees)
-    )
+    fits = attempt.scale == 1 and attempt.image.width * attempt.image.height <= _MOST_PIXELS_TO_ENLARGE
+    return fits and attempt.confidence >= _CONFIDENT and attempt.line_height < _LOWEST_LINE
 
 
 def _type_area(attempt: Attempt) -> tuple[int, int]:
     """Its left and right. Read straight across, the specks beyond them would become letters."""
     words = [word for line in attempt.result.lines for word in line.words if word.text[:2].isalnum()]
-    margin = attempt.image.width // 100
+    width = attempt.frame.canvas[0]
+    margin = width // 100
     left = min((word.left for word in words), default=0) - margin
-    right = max((word.right for word in words), default=attempt.image.width) + margin
-    return max(left, 0), min(right, attempt.image.width)
+    right = max((word.right for word in words), default=width) + margin
+    return max(left, 0), min(right, width)
 
 
 def _is_torn_list(lines: list[Line]) -> bool:

@@ -1,8 +1,9 @@
 """Sees lines of writing in a grey picture without reading them: whether there are any, and how they slope."""
 
 import math
+import re
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from PIL import Image, ImageChops, ImageStat
 
@@ -19,6 +20,11 @@ _CLEAR_PEAK = 2.0
 _LINE_HEIGHTS = range(4, 36)
 # The share of a row's pixels that are edges, out of 255, in a line of writing.
 _DENSE = 40
+# In degrees. So slight a turn only shifts runs of whole pixels, which is ten times as fast as blending them.
+_SLIGHT = 2
+# In pixels: lower marks are specks, dots and accents.
+_LOWEST_LETTER = 9
+_FEWEST_LETTERS = 100
 
 
 def skew_of(image: Image.Image) -> float:
@@ -32,7 +38,8 @@ def skew_of(image: Image.Image) -> float:
         margin = math.ceil(abs(rise) * _STRIPS / 2) + 1
         shear = (1, 0, 0, rise, 1, -margin - rise * _STRIPS / 2)
         rows = strips.transform((_STRIPS, strips.height + 2 * margin), Image.Transform.AFFINE, shear)
-        return sum((above - below) ** 2 for above, below in pairwise(_row_means(rows)))
+        means = _row_means(rows)
+        return math.dist(means[:-1], means[1:]) ** 2
 
     coarse = {half / 2: sharpness(half / 2) for half in range(-2 * _STEEPEST, 2 * _STEEPEST + 1)}
     best = max(coarse, key=coarse.__getitem__)
@@ -46,7 +53,16 @@ def turned(image: Image.Image, degrees: float) -> Image.Image:
     if not degrees:
         return image
     paper = ImageStat.Stat(image).median[0]
-    return image.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+    resampling = Image.Resampling.NEAREST if abs(degrees) < _SLIGHT else Image.Resampling.BICUBIC
+    return image.rotate(degrees, resampling, expand=True, fillcolor=paper)
+
+
+def letter_height(image: Image.Image) -> int:
+    """Of a level page: about the pixels of an x in its smaller type. 0 if it has too little writing."""
+    strips = _strokes(image.reduce((2, 1))).resize((_STRIPS, image.height), Image.Resampling.BOX)
+    columns = strips.transpose(Image.Transpose.TRANSPOSE).tobytes()
+    heights = sorted(map(len, re.findall(rb"[^\0-\x10]{%d,}" % _LOWEST_LETTER, columns)))
+    return heights[len(heights) // 5] if len(heights) >= _FEWEST_LETTERS else 0
 
 
 def shows_writing(image: Image.Image) -> bool:

@@ -90,6 +90,25 @@ def test_a_skewed_page_reads_as_an_upright_one_and_its_words_keep_their_places(r
     assert ink_left < ink / 50
 
 
+@pytest.mark.parametrize(
+    ("line", "size", "is_reduced"),
+    [
+        (PROSE.splitlines()[0], 12, True),
+        (PROSE.splitlines()[0], 8, False),
+        ("1886 20415 7730 " * 4, 7.5, False),
+    ],
+    ids=["large", "small", "figures"],
+)
+def test_only_large_type_is_read_at_a_smaller_size(line, size, is_reduced):
+    text = "\n".join([line] * 6)
+    picture = scan("", typeset(text, y=215, size=size))
+    attempt, boxes = Recognizer().read(picture, 300, None)
+    assert (flat(attempt.result.text), boxes.frame.page < picture.size) == (flat(text), is_reduced)
+    for _, corners in boxes.outlines():
+        ImageDraw.Draw(picture).polygon([(x * picture.width, y * picture.height) for x, y in corners], 255)
+    assert sum(picture.histogram()[:100]) < 500
+
+
 def test_a_price_list_keeps_its_rows():
     wares = [
         "Morning on the lake",
