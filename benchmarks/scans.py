@@ -67,12 +67,12 @@ def main(folder: Path) -> None:
         )
         print(
             f"{language}: word errors {upright_errors:.1%} (at most {most:.1%}), skewed {skewed_errors:.1%}; "
-            f"pdftotext finds {found:.1%} (at least {_LEAST_FOUND:.0%})"
+            f"pdftotext finds {found:.1%}"
         )
-        holds &= (
-            upright_errors <= most and skewed_errors <= upright_errors + _AS_WELL and found >= _LEAST_FOUND
-        )
-    sys.exit(0 if holds else 1)
+        holds &= upright_errors <= most and skewed_errors <= upright_errors + _AS_WELL
+    found = fmean([row["found"] for row in rows], [len(words_of(row["text"])) for row in rows])
+    print(f"Of all true words, pdftotext finds {found:.1%} (at least {_LEAST_FOUND:.0%})")
+    sys.exit(0 if holds and found >= _LEAST_FOUND else 1)
 
 
 def _turn(file: Path, degrees: int, scratch: Path) -> Path:

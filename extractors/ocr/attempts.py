@@ -10,7 +10,7 @@ from PIL import Image
 from extractors.ocr import tesseract
 from extractors.ocr.boxes import Boxes, Frame, Line
 from extractors.ocr.languages import CODES, SCRIPTS, installed_languages, without_word_list
-from extractors.ocr.lines import letter_height, skew_of, turned
+from extractors.ocr.lines import LARGE_LETTER, letter_height, skew_of, turned, without_glare
 from extractors.ocr.quality import detect_language
 
 # Good pages reach 0.9, and a page that is upside down about 0.35.
@@ -19,8 +19,7 @@ _SOUND = 0.85
 _CLEAN = 0.9
 # In pixels. Tesseract reads lower lines less well.
 _LOWEST_LINE = 28
-# Type with an x of this many pixels reads as well at two thirds of its size, and a fifth faster.
-_LARGE_LETTER = 21
+# Large type reads as well at two thirds of its size, and a fifth faster.
 _REDUCED = 2 / 3
 _LOWEST_REDUCED_LINE = 24
 _MOST_PIXELS_TO_ENLARGE = 8_000_000
@@ -87,7 +86,7 @@ class Recognizer:
 
     def read(self, page: Image.Image, dpi: float, languages: str | None) -> tuple[Attempt, Boxes]:
         """With no `languages`, the page is read in its own."""
-        missing = None
+        page, missing = without_glare(page), None
         if languages:
             best = _upright(page, _straightened(page, dpi, languages))
         else:
@@ -128,7 +127,7 @@ def _straightened(page: Image.Image, dpi: float, languages: str, quarter_turn: i
     upright = turned(page, quarter_turn)
     skew = skew_of(upright)
     image = turned(upright, skew)
-    scale = _REDUCED if _is_latin(languages) and letter_height(image) >= _LARGE_LETTER else 1
+    scale = _REDUCED if _is_latin(languages) and letter_height(image) >= LARGE_LETTER else 1
     return Attempt(image, page.size, quarter_turn + skew, dpi, languages, scale)
 
 

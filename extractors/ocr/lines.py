@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 _THUMBNAIL = 1000
 _STRIPS = 48
@@ -20,16 +20,20 @@ _CLEAR_PEAK = 2.0
 _LINE_HEIGHTS = range(4, 36)
 # The share of a row's pixels that are edges, out of 255, in a line of writing.
 _DENSE = 40
-# In degrees. So slight a turn only shifts runs of whole pixels, which is ten times as fast as blending them.
+# Type with an x of this many pixels has detail to spare.
+LARGE_LETTER = 21
+# In degrees. For so slight a turn, large type bears a shift by whole pixels, which is ten times as fast.
 _SLIGHT = 2
 # In pixels: lower marks are specks, dots and accents.
 _LOWEST_LETTER = 9
 _FEWEST_LETTERS = 100
+# A page with less grey than this share is black on white.
+_LEAST_GREY = 0.1
 
 
 def skew_of(image: Image.Image) -> float:
     """The degrees to turn a page counter-clockwise, so that its lines are level. 0 if it needs no turn."""
-    strokes = _strokes(image.reduce(max(image.size) // _THUMBNAIL + 1))
+    strokes = _strokes(_thumbnail(image))
     strips = strokes.resize((_STRIPS, strokes.height), Image.Resampling.BOX).convert("F")
 
     def sharpness(degrees: float) -> float:
@@ -53,8 +57,19 @@ def turned(image: Image.Image, degrees: float) -> Image.Image:
     if not degrees:
         return image
     paper = ImageStat.Stat(image).median[0]
-    resampling = Image.Resampling.NEAREST if abs(degrees) < _SLIGHT else Image.Resampling.BICUBIC
+    may_shift = abs(degrees) < _SLIGHT and letter_height(image) >= LARGE_LETTER
+    resampling = Image.Resampling.NEAREST if may_shift else Image.Resampling.BICUBIC
     return image.rotate(degrees, resampling, expand=True, fillcolor=paper)
+
+
+def without_glare(image: Image.Image) -> Image.Image:
+    """Nothing is left lighter than the paper. Tesseract takes grey paper on a white ground for ink."""
+    if sum(image.histogram()[32:-16]) < _LEAST_GREY * image.width * image.height:
+        return image
+    thumbnail = _thumbnail(image)
+    beside_strokes = ImageStat.Stat(thumbnail.filter(ImageFilter.MaxFilter(3)), _strokes(thumbnail))
+    paper = beside_strokes.median[0] if beside_strokes.count[0] else 255
+    return image.point(lambda shade: min(shade, paper))
 
 
 def letter_height(image: Image.Image) -> int:
@@ -79,6 +94,10 @@ def _count_lines(rows: Iterable[float]) -> int:
     lines = [band for band in bands if len(band) in _LINE_HEIGHTS and max(band) > _DENSE]
     # A photograph or a drawing has a few such bands too, among others of any height.
     return len(lines) if sum(map(len, lines)) > sum(map(len, bands)) / 2 else 0
+
+
+def _thumbnail(image: Image.Image) -> Image.Image:
+    return image.reduce(max(image.size) // _THUMBNAIL + 1)
 
 
 def _strokes(image: Image.Image) -> Image.Image:

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from extractors.ocr import tesseract
 from extractors.ocr.attempts import Recognizer
@@ -107,6 +107,11 @@ def test_only_large_type_is_read_at_a_smaller_size(line, size, is_reduced):
     for _, corners in boxes.outlines():
         ImageDraw.Draw(picture).polygon([(x * picture.width, y * picture.height) for x, y in corners], 255)
     assert sum(picture.histogram()[:100]) < 500
+
+
+def test_grey_paper_on_a_white_ground_is_not_taken_for_ink():
+    paper = scan(PROSE).point(lambda shade: 90 + shade * 90 // 255)
+    assert text_of(Recognizer(), ImageOps.expand(paper, 200, 255)) == flat(PROSE)
 
 
 def test_a_price_list_keeps_its_rows():
