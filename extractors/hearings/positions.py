@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from extractors.formats.pdf.document import open_pdf
-from extractors.formats.pdf.page import LINE, TextPage
+from extractors.formats.pdf.page import ERASED, LINE, TextPage
 from extractors.formats.pdf.text import mend
 from extractors.hearings.lines import Positions
 from extractors.model import Page
@@ -31,8 +31,8 @@ def _line_starts(source: TextPage) -> dict[str, deque[float]]:
     mend(source)
     starts: dict[str, deque[float]] = defaultdict(deque)
     for line in LINE.finditer(source.chars):
-        if key := _key(line[0]):
-            first = line.end() - len(line[0].lstrip())
+        if key := _key(source.text(*line.span())):
+            first = line.end() - len(line[0].replace(ERASED, " ").lstrip())
             starts[key].append(source.origin(first)[0])
     return starts
 

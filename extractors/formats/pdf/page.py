@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractors.formats.pdf.pdfium import Handle, raw
@@ -12,6 +13,10 @@ from extractors.ocr.hyphens import LINE_END_HYPHEN
 # Stands in for a character that a repair took out, so that the others keep their indexes.
 ERASED = "\uffff"
 LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+# From the end of the last private plane, which PDFium would give as two halves.
+_LAST_STAND_IN = 0x10FFFD
+_LONGEST_FONT_NAME = 128
+_WIDE_GAP = 7
 
 
 class Box(NamedTuple):
@@ -44,8 +49,8 @@ class Box(NamedTuple):
 class TextPage:
     """A page and its text. `page` and `handle` are PDFium's FPDF_PAGE and FPDF_TEXTPAGE.
 
-    `chars[i]` is the character that PDFium's functions know by index i. Lines end in CR LF, or in
-    LINE_END_HYPHEN.
+    `chars[i]` is the character that PDFium's functions know by index i, until it is rearranged. Lines end in
+    CR LF, or in LINE_END_HYPHEN.
     """
 
     chars: str
@@ -53,40 +58,83 @@ class TextPage:
     def __init__(self, page: Handle) -> None:
         self.page = page
         self._rect = raw.FS_RECTF()
+        self._doubles = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
         raw.FPDF_GetPageBoundingBox(page, self._rect)
         self.bounds = self._last_box()
         self._load()
 
     def text(self, start: int = 0, stop: int | None = None) -> str:
         """The repaired text of `chars[start:stop]`, with line-end hyphens as printed."""
-        return join_surrogates(self.chars[start:stop].replace(LINE_END_HYPHEN, "-").replace(ERASED, ""))
+        text = self.spelled(self.chars[start:stop])
+        return join_surrogates(text.replace(LINE_END_HYPHEN, "-").replace(ERASED, ""))
+
+    def spelled(self, text: str) -> str:
+        """A part of `chars`, with the texts that were `put` in it."""
+        if not text.isascii():
+            for meant, stand_in in self._stand_ins.items():
+                text = text.replace(stand_in, meant)
+        return text
+
+    def put(self, index: int, text: str) -> None:
+        """In place of one character. A longer text gets a stand-in, so that the others keep their indexes."""
+        if len(text) > 1:
+            text = self._stand_ins.setdefault(text, chr(_LAST_STAND_IN - len(self._stand_ins)))
+        self.chars = self.chars[:index] + text + self.chars[index + 1 :]
+
+    def rearrange(self, chars: Sequence[tuple[int, str]]) -> None:
+        """Each new character comes with the index of the one whose place on the page it has."""
+        self._indexes = [self._indexes[index] for index, _ in chars]
+        self.chars = "".join(char for _, char in chars)
 
     def erase(self, start: int, stop: int) -> None:
         self.chars = self.chars[:start] + ERASED * (stop - start) + self.chars[stop:]
 
     def box(self, index: int) -> Box:
         """The room that a character takes in its line, whatever the shape of its glyph."""
-        raw.FPDFText_GetLooseCharBox(self.handle, index, self._rect)
+        raw.FPDFText_GetLooseCharBox(self.handle, self._indexes[index], self._rect)
         return self._last_box()
 
     def origin(self, index: int) -> tuple[float, float]:
-        x, y = ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetCharOrigin(self.handle, index, x, y)
+        x, y, _, _ = self._doubles
+        raw.FPDFText_GetCharOrigin(self.handle, self._indexes[index], x, y)
         return x.value, y.value
 
     def matrix(self, index: int) -> Handle:
         matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self.handle, index, matrix)
+        raw.FPDFText_GetMatrix(self.handle, self._indexes[index], matrix)
         return matrix
 
     def font_size(self, index: int) -> float:
         # Many files set their type at size 1 and scale it.
         matrix = self.matrix(index)
-        return abs(float(raw.FPDFText_GetFontSize(self.handle, index))) * math.hypot(matrix.c, matrix.d)
+        return abs(float(raw.FPDFText_GetFontSize(self.handle, self._indexes[index]))) * math.hypot(
+            matrix.c, matrix.d
+        )
 
     def is_generated(self, index: int) -> bool:
         """Whether this is a space or line break that PDFium inferred from a gap."""
-        return bool(raw.FPDFText_IsGenerated(self.handle, index))
+        return bool(raw.FPDFText_IsGenerated(self.handle, self._indexes[index]))
+
+    def font_name(self, index: int) -> str:
+        name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
+        raw.FPDFText_GetFontInfo(self.handle, self._indexes[index], name, len(name), None)
+        return name.value.decode("latin-1")
+
+    def is_one_run(self, start: int, stop: int) -> bool:
+        """Whether one command draws these characters, and so in one size and on one line."""
+        return bool(raw.FPDFText_CountRects(self.handle, self._indexes[start], stop - start) < 2)
+
+    def after_gaps(self, start: int, stop: int) -> list[float]:
+        """Where each run of these characters starts that is well apart from the one before."""
+        count = raw.FPDFText_CountRects(self.handle, self._indexes[start], stop - start)
+        left, top, right, bottom = self._doubles
+        starts, end = [], 0.0
+        for run in range(count if count > 1 else 0):
+            raw.FPDFText_GetRect(self.handle, run, left, top, right, bottom)
+            if run and abs(left.value - end) > _WIDE_GAP:
+                starts.append(left.value)
+            end = right.value
+        return starts
 
     def reload(self) -> None:
         """Read the text again, after the page's objects were moved."""
@@ -100,6 +148,8 @@ class TextPage:
     def _load(self) -> None:
         self.handle: Handle = raw.FPDFText_LoadPage(self.page)
         self.chars = _characters(self.handle)
+        self._indexes: Sequence[int] = range(len(self.chars) + 1)
+        self._stand_ins: dict[str, str] = {}
 
     def _last_box(self) -> Box:
         rect = self._rect

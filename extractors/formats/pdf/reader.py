@@ -16,7 +16,8 @@ from extractors.formats.pdf.objects import Point
 from extractors.formats.pdf.page import Box
 from extractors.formats.pdf.properties import read_properties
 from extractors.formats.pdf.survey import is_scanned, survey
-from extractors.formats.pdf.text import flowing_text, head_and_foot, mend, placed_words
+from extractors.formats.pdf.text import flowing_text, head_and_foot, mend
+from extractors.formats.pdf.words import placed_words
 from extractors.model import Content, Page
 from extractors.ocr import engine
 from extractors.options import Limits, ReadOptions
@@ -113,7 +114,7 @@ def _with_insets(pdf: Pdf, source: TextPage, insets: list[Box], page: Page, opti
 
 
 def _read_page(pdf: Pdf, number: int, source: TextPage, notes: str, options: ReadOptions) -> Page:
-    mend(source)
+    mend(source, keep_line_numbers=options.layout)
     text = flowing_text(source)
     found = survey(source, text)
     page = Page(number, _joined(text, notes), pdf.label(number), "none" if found.wants_ocr else found.origin)

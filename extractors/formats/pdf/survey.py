@@ -6,7 +6,7 @@ from typing import NamedTuple
 from extractors.formats.pdf.objects import Drawn, drawn_on
 from extractors.formats.pdf.page import Box, TextPage
 from extractors.formats.pdf.pdfium import Handle, raw
-from extractors.formats.pdf.text import placed_words
+from extractors.formats.pdf.words import placed_words
 from extractors.model import Method
 from extractors.ocr.junk import is_junk
 from extractors.ocr.quality import score_text
