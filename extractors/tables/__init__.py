@@ -15,5 +15,7 @@ def find_tables(words: Sequence[Word], drawing: Drawing, on_end: Collection[Word
     grids, charts = ruled_tables(words, drawing)
     taken = {word for grid in grids for word in grid.words}
     rest = [word for word in words if word not in taken and word not in on_end]
-    drawing = Drawing([*drawing.level, *typed_rules(rest)], drawing.upright, [*drawing.shapes, *charts])
+    drawing = Drawing(
+        sorted([*drawing.level, *typed_rules(rest)]), drawing.upright, [*drawing.shapes, *charts]
+    )
     return grids + aligned_tables(rest, drawing)

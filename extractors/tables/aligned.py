@@ -10,7 +10,7 @@ from extractors.tables.lookalikes import is_table
 from extractors.tables.model import Area, Cell, Drawing, Grid, Rule
 from extractors.tables.phrases import LEADER, Line
 from extractors.tables.regions import regions
-from extractors.tables.rows import is_stack, rows_of
+from extractors.tables.rows import is_stack, rows_of, spaced_rows
 from extractors.tables.rules import TYPED_RULE
 from extractors.text.layout import Word
 
@@ -39,7 +39,7 @@ def _fillers(words: Sequence[Word]) -> Iterator[Word]:
             continue
         yield from dots if len(dots) > 3 else ()
         dots = []
-        if LEADER.fullmatch(word.text) or TYPED_RULE.fullmatch(word.text):
+        if LEADER.fullmatch(word.text) or TYPED_RULE.fullmatch(word.text) or word.text == "|":
             yield word
 
 
@@ -122,9 +122,8 @@ def _body(lines: Sequence[Line], ruled_off: Sequence[bool], extents: Sequence[St
         if is_first or not bands:
             bands.append([])
         bands[-1].append(line)
-    stacks = [is_stack(band) for band in bands]
-    if len(bands) > 2 and not any(stacks) and max(map(len, bands)) < 0.6 * len(lines):
-        return bands
+    if len(bands) > 2 and not any(map(is_stack, bands)) and max(map(len, bands)) < 0.6 * len(lines):
+        return [row for band in bands for row in spaced_rows(band)]
     return [row for band in bands for row in rows_of(band, extents)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import eq
 
 from extractors.tables.model import Area, Grid
 
@@ -14,6 +15,8 @@ _TICK = re.compile(r"[-−]?\$?\d[\d,]*(?:\.\d+)?%?")
 
 def is_chart(grid: Grid, shapes: Sequence[Area]) -> bool:
     """A full table is not doubted just for an ornament behind it, or for a column that counts down."""
+    if _are_twins(grid):
+        return True
     filled = sum(len(cell.rows) * len(cell.columns) for cell in grid.cells)
     is_full = grid.height > 2 and len(grid.cells) >= 10 and filled > 0.85 * grid.height * grid.width
     area = Area.around(grid.words)
@@ -21,6 +24,16 @@ def is_chart(grid: Grid, shapes: Sequence[Area]) -> bool:
     if is_full:
         return is_drawn_on and (grid.width < 3 or _has_axis(grid))
     return is_drawn_on or _has_axis(grid)
+
+
+def _are_twins(grid: Grid) -> bool:
+    """Two charts side by side have the same labels."""
+    left, right = ([cell.words[0].text for cell in grid.cells if cell.columns.start == at] for at in (0, 1))
+    return (
+        grid.width == 2
+        and sum(map(eq, left, right)) > max(0.7 * len(left), 2)
+        and any(map(_TICK.fullmatch, left))
+    )
 
 
 def _has_axis(grid: Grid) -> bool:

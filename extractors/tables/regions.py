@@ -1,5 +1,6 @@
 """Picks out the runs of lines that may be a table, from the prose around and beside them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import pairwise, product
@@ -55,11 +56,11 @@ def _stands_alone(inside: set[Word], level: list[Word], frame: Area, frames: lis
     others = [
         each for each in frames if each != frame and each.bottom < frame.top and each.top > frame.bottom
     ]
-    if others:
-        return not any(each.overlap(frame) for each in others) and _has_labels(inside)
+    if others and not any(each.overlap(frame) for each in others):
+        return _has_labels(inside)
     own = {round(word.baseline) for word in inside}
     shared = own.intersection(round(word.baseline) for word in outside)
-    return len(shared) < 0.6 * len(own)
+    return len(shared) < (0.45 if others else 0.6) * len(own)
 
 
 def _has_labels(words: Iterable[Word]) -> bool:
@@ -163,7 +164,8 @@ def _runs(lines: Sequence[Line], rules: Sequence[Rule]) -> Iterator[list[Line]]:
 
 def _are_parted(above: Line, line: Line, rules: Sequence[Rule]) -> bool:
     """By a wide space, or by the last rule of one table and the first of another."""
-    between = [r.at for r in rules if line.middle < r.at < above.middle and r.covers(line.left, line.right)]
+    first, stop = (bisect_left(rules, each.middle, key=lambda rule: rule.at) for each in (line, above))
+    between = [rule.at for rule in rules[first:stop] if rule.covers(line.left, line.right)]
     if between and max(between) - min(between) > line.size:
         return True
     return above.baseline - line.baseline > (_WIDEST_STEP + bool(between)) * max(line.size, above.size)

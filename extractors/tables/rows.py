@@ -1,15 +1,17 @@
 """Tells a line that starts a row from one that goes on with the cells above it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from extractors.tables.columns import Stretch
-from extractors.tables.phrases import LIST_MARK, Line, Phrase
+from extractors.tables.phrases import LIST_MARK, Line
 
 # In ems, from baseline to baseline. Closer lines stand side by side; further ones share no cell.
 _BESIDE = 0.85
 _WIDEST_LEADING = 1.5
+_BLANK_LINE = 1.8
 _OPEN_ENDS = (",", "-", "/", "&", " and", " or", " of", " the", " for", " to", " in", " by", " with")
 
 
@@ -27,29 +29,41 @@ def rows_of(lines: Sequence[Line], extents: Sequence[Stretch]) -> list[list[Line
 
 
 def is_stack(lines: Sequence[Line]) -> bool:
-    """Whether the lines between two rules are several rows, and not one row of cells with several lines."""
+    """Whether the lines between two rules are rows of figures, not one row of cells with several lines."""
     if len(lines) < 2:
         return False
-    columns: dict[int, list[Phrase]] = {}
-    for line in lines:
-        for phrase in line.phrases:
-            columns.setdefault(phrase.columns.start, []).append(phrase)
-    first, *others = (columns[column] for column in sorted(columns))
-    stacks = sum(sum(phrase.is_figure for phrase in column) > 1 for column in others)
-    if others and len(first) > 1 and 2 * stacks >= len(others):
-        return True
-    return any(
-        above.baseline - line.baseline > 1.8 * line.size and _has_values(line) and _is_labelled(line)
-        for above, line in pairwise(lines)
+    filled = {phrase.columns.start for line in lines for phrase in line.phrases}
+    figures = Counter(
+        phrase.columns.start for line in lines for phrase in line.phrases[1:] if phrase.is_figure
     )
+    labels = sum(_is_labelled(line, figures) for line in lines)
+    return labels > 1 and 2 * sum(count > 1 for count in figures.values()) >= len(filled) - 1
+
+
+def spaced_rows(lines: Sequence[Line]) -> list[list[Line]]:
+    """Between two rules, a row of text ends only at a blank line that the next label follows."""
+    rows = [[lines[0]]]
+    for above, line in pairwise(lines):
+        first = line.phrases[0]
+        is_new = _has_values(line) and not first.columns.start and not first.text[0].islower()
+        if is_new and above.baseline - line.baseline > _BLANK_LINE * line.size:
+            rows.append([])
+        rows[-1].append(line)
+    return rows
+
+
+def _is_labelled(line: Line, figures: Counter[int]) -> bool:
+    """The rest of a label, beside the errors of the estimates above, starts no second row."""
+    first, *values = line.phrases
+    return first.columns.start not in figures and any(not value.text.startswith("(") for value in values)
 
 
 def _has_values(line: Line) -> bool:
     return line.phrases[-1].columns.start > 0
 
 
-def _is_labelled(line: Line) -> bool:
-    return line.phrases[0].columns.start == 0 and not line.phrases[0].text[0].islower()
+def _opens(line: Line) -> bool:
+    return line.phrases[-1].text[0].isupper()
 
 
 def _goes_on(
@@ -78,7 +92,7 @@ def _goes_on(
     if first.text[0] == "(" and not LIST_MARK.fullmatch(first.words[0].text):
         return not is_whole
     if len(pairs) > 1:
-        return False
+        return all(a and len(a.words) > 2 and b.text[0].islower() for a, b in pairs[1:]) and _opens(row[0])
     # A label alone heads the rows below it, unless it is set as the rest of the label above.
     is_full = above.right + first.words[0].right - first.left > extents[0][1] - line.size
     heads = (

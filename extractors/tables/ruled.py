@@ -9,7 +9,7 @@ from extractors.tables.charts import is_chart
 from extractors.tables.columns import column_borders, set_in_columns
 from extractors.tables.model import Area, Cell, Drawing, Grid, Rule
 from extractors.tables.phrases import CAPTION, Line, Phrase, lines_of
-from extractors.tables.rows import is_stack, rows_of
+from extractors.tables.rows import is_stack, rows_of, spaced_rows
 from extractors.tables.rules import networks
 from extractors.text.layout import Word
 
@@ -170,7 +170,9 @@ def _rows(lines: list[Line], borders: list[float], is_body: bool) -> list[list[L
     if len(lines) < 2:
         return [lines]
     extents = set_in_columns(lines, borders)
-    return rows_of(lines, extents) if is_stack(lines) or (is_body and _are_short(lines)) else [lines]
+    return (
+        rows_of(lines, extents) if is_stack(lines) or (is_body and _are_short(lines)) else spaced_rows(lines)
+    )
 
 
 def _are_short(lines: list[Line]) -> bool:

@@ -10,7 +10,7 @@ from extractors.text.layout import Word
 # In points. Lines this close are one line, or touch.
 NEAR = 2.5
 _SHORTEST = 4
-TYPED_RULE = re.compile(r"[-_=—–─═]{5,}")
+TYPED_RULE = re.compile(r"[-_=—–─═+|]{5,}")
 
 
 def joined(bits: Iterable[Rule]) -> list[Rule]:

@@ -167,3 +167,14 @@ def test_real_tables_have_their_true_neighbours(read, data, name):
     pages = read((data / "structure" / row["file"]).read_bytes(), tables=True, ocr="never").content.pages
     found = neighbours(tables_in("".join(page.html or "" for page in pages)))
     assert min(precision_and_recall(found, neighbours(table["cells"] for table in row["tables"]))) > 0.97
+
+
+def test_an_estimate_and_its_error_share_a_ruled_cell(page_of):
+    rows = [
+        ["Port", "Mean", "Most"],
+        ["Leith and", "2.5", "9.0"],
+        ["Granton", "(0.1)", "(0.4)"],
+        ["Ayr", "1", "3"],
+    ]
+    page = page_of(level(195, 181, 153, 139) + upright(30, 140, 250, 360, bottom=139) + setting(rows))
+    assert rows_in(page)[1:] == [["Leith and Granton", "2.5 (0.1)", "9.0 (0.4)"], rows[3]]

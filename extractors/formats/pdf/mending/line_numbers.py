@@ -109,7 +109,7 @@ def _runs_on(above: list[Word], row: list[Word]) -> bool:
 
 def _is_ragged(rows: list[list[Word]]) -> bool:
     """Whether the lines are indented in several ways, as no list is, and have no columns."""
-    indents = Counter(round(row[0].left / row[0].size) for row in rows)
+    indents = Counter(round(row[0].left / (row[0].size or 1)) for row in rows)
     unbroken = sum(_is_unbroken(row) and not row[-1].text[-1].isdigit() for row in rows)
     return max(indents.values()) < 0.8 * len(rows) and unbroken > 0.6 * len(rows)
 
