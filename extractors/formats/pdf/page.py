@@ -54,6 +54,8 @@ class TextPage:
     """
 
     chars: str
+    _indexes: Sequence[int]
+    _stand_ins: dict[str, str]
 
     def __init__(self, page: Handle) -> None:
         self.page = page
@@ -148,8 +150,8 @@ class TextPage:
     def _load(self) -> None:
         self.handle: Handle = raw.FPDFText_LoadPage(self.page)
         self.chars = _characters(self.handle)
-        self._indexes: Sequence[int] = range(len(self.chars) + 1)
-        self._stand_ins: dict[str, str] = {}
+        self._indexes = range(len(self.chars) + 1)
+        self._stand_ins = {}
 
     def _last_box(self) -> Box:
         rect = self._rect
