@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from extractors.formats.pdf.mending.bidi import RIGHT_TO_LEFT
+from extractors.formats.pdf.bidi import RIGHT_TO_LEFT
 from extractors.formats.pdf.writing import assemble, stream
 from extractors.ocr.boxes import Boxes, Line, Point
 

@@ -67,8 +67,10 @@ class TextPage:
 
     def text(self, start: int = 0, stop: int | None = None) -> str:
         """The repaired text of `chars[start:stop]`, with line-end hyphens as printed."""
-        text = self.spelled(self.chars[start:stop])
-        return join_surrogates(text.replace(LINE_END_HYPHEN, "-").replace(ERASED, ""))
+        text = self.chars[start:stop]
+        if text.isascii():
+            return text
+        return join_surrogates(self.spelled(text).replace(LINE_END_HYPHEN, "-").replace(ERASED, ""))
 
     def spelled(self, text: str) -> str:
         """A part of `chars`, with the texts that were `put` in it."""

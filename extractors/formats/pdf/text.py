@@ -2,8 +2,8 @@
 
 import re
 
+from extractors.formats.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
 from extractors.formats.pdf.mending.accents import place_accents
-from extractors.formats.pdf.mending.bidi import RIGHT_TO_LEFT, in_reading_order
 from extractors.formats.pdf.mending.columns import order_columns
 from extractors.formats.pdf.mending.line_numbers import erase_line_numbers
 from extractors.formats.pdf.mending.marks import part_marks

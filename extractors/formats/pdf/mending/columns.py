@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from extractors.formats.pdf.mending.bidi import RIGHT_TO_LEFT
+from extractors.formats.pdf.bidi import RIGHT_TO_LEFT
 from extractors.formats.pdf.page import ERASED, TextPage
 from extractors.formats.pdf.words import placed_words
 from extractors.ocr.hyphens import LINE_END_HYPHEN
@@ -68,6 +68,8 @@ def _looks_disordered(page: TextPage) -> bool:
 def _has_gutter(page: TextPage, line: re.Match[str]) -> bool:
     """Whether this line and the next two have a gap that ends at one place."""
     shared = _after_gaps(page, line)
+    if shared and (len(shared) > 2 or sum(map(str.isalpha, line[1])) < 0.6 * len(line[1])):
+        return False  # A row of a table.
     for _ in range(_FEWEST_LINES - 1):
         if not shared or not (following := _LONG_LINE.search(page.chars, line.end())):
             return False
