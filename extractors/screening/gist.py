@@ -8,8 +8,10 @@ from extractors.text.markup import Element, empty, parse_html, text_of
 from extractors.text.visible import visible_blocks
 
 _CHROME = {"nav", "header", "footer", "aside", "select", "button", "svg"}
-_CHROME_NAME = re.compile(r"(?<![a-z])(nav|navbar|navigation|menu|footer|sidebar|contentinfo)(?![a-z])", re.I)
-_BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust|dialog|modal|newsletter", re.I)
+_CHROME_NAME = re.compile(
+    r"(?<![a-z])(nav|navbar|navigation|menu|footer|sidebar|contentinfo|modal|newsletter)(?![a-z])", re.I
+)
+_BANNER_NAME = re.compile(r"cookie|consent|gdpr|onetrust|dialog", re.I)
 _SHOWN_THINGS = ("img", "frame", "iframe", "embed", "object", "video", "audio", "canvas")
 # A line of fewer words is a label or a link.
 _SENTENCE = 8
@@ -102,6 +104,6 @@ def _drop_chrome(root: Element) -> None:
     was_shown = [banner for banner in banners if banner.get("hidden") is None]
     for banner in was_shown:
         banner.set("hidden", "")
-    if not _lines(root):
+    if was_shown and not _lines(root):
         for banner in was_shown:
             del banner.attrib["hidden"]

@@ -78,22 +78,21 @@ def notice_in_message(text: str) -> Notice | None:
 
 def _says(gist: Gist, wanted: Phrases) -> bool:
     headlines = _headlines(gist)
-    is_plain = any(_is_headline(each, wanted.headline) for each in headlines)
-    opens_so = any(_is_headline(each, wanted.headline) for each in gist.opening)
-    is_vague = opens_so or any(_is_headline(each, wanted.vague_headline) for each in headlines + gist.opening)
+    matching = {each for each in headlines + gist.opening if _is_headline(each, wanted.headline)}
+    is_vague = bool(matching) or any(
+        _is_headline(each, wanted.vague_headline) for each in headlines + gist.opening
+    )
+    # A bare 404 may be a volume or a page.
+    plain = {each for each in matching if not each.isdigit()}
     # A headline is one sign, and must not count as the sentence too.
-    counted = {each for each in headlines + gist.opening if _is_headline(each, wanted.headline)}
-    lines = [_QUOTED.sub(" ", _folded(line)) for line in gist.lines if line not in counted]
-    has_sentence = wanted.sentence.search(" ".join(lines))
-    if has_sentence and (is_plain or is_vague):
-        return True
-    if has_sentence and wanted is phrases.WALL and wanted.sentence.search(" ".join(lines[-4:])):
-        return gist.prose <= _WITH_LAST_SENTENCE and gist.words <= 2 * _WITH_LAST_SENTENCE
-    if has_sentence:
-        return gist.prose <= _WITH_SENTENCE and gist.words <= 2 * _WITH_SENTENCE
-    if is_plain:
+    lines = [_QUOTED.sub(" ", _folded(line)) for line in gist.lines if line not in matching]
+    if wanted.sentence.search("\n".join(lines)):
+        is_cut_short = wanted is phrases.WALL and phrases.PAY_WALL.search("\n".join(lines[-4:]))
+        most = _WITH_LAST_SENTENCE if is_cut_short else _WITH_SENTENCE
+        return is_vague or (gist.prose <= most and gist.words <= 2 * most)
+    if plain.intersection(headlines):
         return gist.prose <= _WITH_HEADLINE
-    return is_vague and gist.words <= (_WITH_HEADLINE if opens_so else _BARE)
+    return is_vague and gist.words <= (_WITH_HEADLINE if plain else _BARE)
 
 
 def _headlines(gist: Gist) -> list[str]:

@@ -16,7 +16,7 @@ class Phrases(NamedTuple):
 
 def _any(*patterns: str) -> re.Pattern[str]:
     """`~` stands for a few words within one sentence."""
-    return re.compile("|".join(patterns).replace("~", r"\b[^.!?\n]{0,60}?\b"))
+    return re.compile("|".join(patterns).replace("~", r"\b[^.!?\n]{0,60}?\b"), re.M | re.S)
 
 
 _THING = r"(web ?page|page|file|document|article|resource|content|url|item|record|story|post|link)"
@@ -40,7 +40,8 @@ ABSENT = Phrases(
     _any(
         rf"{_THING} (that |which )?you('re|'ve| are| were| have)? "
         rf"(request|ask|look|try|tried|search|want|follow)\w*~{_IS_MISSING}",
-        rf"\b(the requested|this|that) {_THING} (\S+ )?{_IS_MISSING}",
+        rf"\bthe requested {_THING} (\S+ )?{_IS_MISSING}",
+        rf"(^|[.!,] |\bbut )(this|that) {_THING} {_IS_MISSING}(?! (in|online|for|as|to)\b)",
         rf"\bwe('re| are| were)? (can't|cannot|couldn't|could not|unable to)~(find|locate)~{_THING}",
         r"\bwe (can't|cannot|couldn't)~find what you|nothing was found at this location",
         r"(angeforderte|gesuchte|gewünschte|aufgerufene|diese) seite~(nicht gefunden|existiert~nicht)",
@@ -95,6 +96,15 @@ CHALLENGE = Phrases(
     ),
 )
 
+PAY_WALL = _any(
+    rf"\b{_SIGN_IN}~to ((continue|keep) reading|read (on|this)\b)",
+    rf"\b{_SIGN_IN}~to (read|view|see|access) the (full|rest|whole)",
+    rf"\bto (continue|keep) reading~{_SIGN_IN}",
+    rf"\bthis {_THING} is~(for|to) (our |paid |paying |registered )*(subscribers|members|users)\b",
+    r"you('ve| have) (reached|read|used)~(free articles|article limit)",
+    r"um weiterzulesen|réservé aux abonnés|para (seguir|continuar) leyendo",
+)
+
 WALL = Phrases(
     _any(
         rf"(please )?({_SIGN_IN}|authentication|subscription) (is )?required",
@@ -107,14 +117,13 @@ WALL = Phrases(
         r"before you (continue|go on)( to .*)?|we value your privacy|cookie consent|members only|unauthorized"
     ),
     _any(
-        rf"\b{_SIGN_IN}~to (continue|keep reading|read (on|th)|(view|see|access|download) (this|the|it)\b)",
-        rf"\bthis {_THING} is~(for|to) (our |paid |paying |registered )*(subscribers|members|users)\b",
-        r"you('ve| have) (reached|read|used)~(free articles|article limit)",
+        PAY_WALL.pattern,
+        rf"\b{_SIGN_IN}~to (continue(?! (in|with|as)\b)|(view|see|access|download) (this|it\b|the {_THING}))",
         r"cookies (are|seem to be|appear to be)~(off|disabled|blocked|not enabled)|cookies must be enabled",
         r"(enable|allow|turn on) cookies|your browser~not~cookies|(site|website) requires~cookies",
         r"cookies\b.{0,200}\b(accept|agree|consent)~to (continue|read on|proceed)",
         r"\b(accept|agree to)~cookies~to (continue|read|proceed|view|access)",
-        r"melden sie sich an, um|um weiterzulesen|réservé aux abonnés|para (seguir|continuar) leyendo",
+        r"melden sie sich an, um",
     ),
 )
 
