@@ -81,7 +81,8 @@ def order_starts(text: str) -> Iterator[tuple[int, int, str | None]]:
     """Where each order's `No. 91–64.` starts and stops, and its first docket. A heading has None for that."""
     for marker in _markers(text):
         docket = marker["dockets"] and first_docket(marker["dockets"])
-        yield marker.end() - len(marker[0].lstrip()), marker.start() + len(marker[0].rstrip()), docket
+        line = marker[0].partition("\n")[0]
+        yield marker.start() + len(line) - len(line.lstrip()), marker.start() + len(line.rstrip()), docket
 
 
 def unresolved_entry(volume: int, page: int, name: str, flag: str) -> Case:

@@ -68,8 +68,10 @@ def printed_page(volume: int, page: int) -> str:
     listed = lookup.holding(snapshot(), volume, page)
     if not listed:
         abort(404, f"The collection has no case at {volume} U.S. {page}.")
-    pages = render_pages(lookup.body(snapshot(), listed[-1], partial(_address, None), on_show(), page))
-    return render_template("case_page.html", volume=volume, page=page, listed=listed, pages=Markup(pages))
+    pages = lookup.body(snapshot(), listed[-1], partial(_address, None), on_show(), page)
+    flows = is_measured([each.leaf for each in pages])
+    html = Markup(render_flowing(pages) if flows else render_pages(pages))
+    return render_template("case_page.html", volume=volume, page=page, listed=listed, pages=html, flows=flows)
 
 
 def find(case_id: str) -> HeldCase:

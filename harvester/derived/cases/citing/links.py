@@ -61,7 +61,10 @@ class Links:
     def _orders(self, body: Passage) -> Iterator[Anchor]:
         """An order whose number was not found in the text is anchored at the top of its page."""
         found = {each.case.id: each[:2] for each in body.openings[1:] if each.case}
-        tops = {leaf.number: start for leaf, start in zip(body.leaves, body.starts, strict=True)}
+        tops = {
+            leaf.number: start + len(leaf.body) - len(leaf.body.lstrip())
+            for leaf, start in zip(body.leaves, body.starts, strict=True)
+        }
         for order in self.cases:
             if order.is_among_orders and (top := tops.get(order.first_page)) is not None:
                 marked = " shown" if order.id == self.shown else ""
