@@ -20,6 +20,7 @@ from extractors.usreports.paragraphs import is_measured
 from extractors.workers.pool import Pool
 from harvester.derived.cases import indexes
 from harvester.derived.cases.attribution import anchor_writings
+from harvester.derived.cases.citing.links import order_anchor
 from harvester.derived.cases.citing.network import Network, Node
 from harvester.derived.cases.documents import (
     STYLESHEET,
@@ -272,7 +273,8 @@ class CaseFolder:
         """From the folder of another volume. None if a person has removed the case."""
         edition = self.edition(volume_of(case_id) or 0)
         holder = Contents(edition).holder(edition.cases[case_id]) if case_id in edition.cases else None
-        return f"../../{folder_of(edition.number)}/{holder.stem}.html" if holder else None
+        place = f"#{order_anchor(edition.cases[case_id])}" if holder and holder.is_orders else ""
+        return f"../../{folder_of(edition.number)}/{holder.stem}.html{place}" if holder else None
 
     def _write_sheet(self, volumes: Iterable[int]) -> None:
         with replacing(self._path / SHEET) as draft, draft.open("wb") as sheet:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from extractors.sheets import SheetWriter
 from extractors.usreports.model import Case, Leaf, is_term
+from harvester.derived.cases.citing.links import order_anchor
 from harvester.derived.cases.documents import (
     Contents,
     docket_line,
@@ -133,6 +134,7 @@ def _cells(case: Case, contents: Contents) -> list[str]:
     name = escape(case.title)
     if holder := contents.holder(case):
         place = "" if holder.first_page == case.first_page else f"#{anchor(case.first_page)}"
+        place = f"#{escape(order_anchor(case))}" if holder.is_orders else place
         name = f'<a href="{holder.stem}.html{place}">{name}</a>'
     return [str(case.first_page), name, docket_line(case)]
 

@@ -171,7 +171,7 @@ def test_in_a_slip_each_writing_counts_its_own_pages():
         Writing("concurrence", "South", 4),
     ]
     bodies = [
-        "Held. Pp. 2–3.\n  JUSTICE SOUTH concluded so. P. 1. Pp. 9–10.",
+        "Held. Pp. 2–3.\n  JUSTICE SOUTH, joined by\n  JUSTICE NORTH, concluded so. P. 1. Pp. 9–10.",
         "",
         "",
         "",
@@ -191,17 +191,18 @@ def citing_volume():
     return pages | {5: f"{pages[5]}\n  {cited}"}
 
 
-def test_a_folder_gains_its_citers(tmp_path):
+@pytest.mark.parametrize("form", [[], ["--flowing"]])
+def test_a_folder_gains_its_citers(tmp_path, form):
     out = tmp_path / "out"
 
     def page(name):
         return Selector((out / "US" / name).read_text())
 
-    harvester("split", write_volume(tmp_path / "900.pdf"), "--out", out, "--workers", 1)
+    harvester("split", write_volume(tmp_path / "900.pdf"), "--out", out, "--workers", 1, *form)
     assert "No other case" in page("900/900.US.1_1.html").css("#cited-by").get()
     (tmp_path / "slip.pdf").write_bytes(slip(docket="30–999"))
     files = write_volume(tmp_path / "901.pdf", citing_volume()), tmp_path / "slip.pdf"
-    harvester("split", *files, "--out", out, "--workers", 1)
+    harvester("split", *files, "--out", out, "--workers", 1, *form)
 
     def citers(name):
         return page(f"900/900.US.{name}_1.html").css("#cited-by a::attr(href)").getall()
@@ -214,6 +215,7 @@ def test_a_folder_gains_its_citers(tmp_path):
         "../900/900.US.801_1.html#p801",
     ]
     assert page("900/900.US.801_1.html").css("#o801-30-103::text").get() == "No. 30–103."
+    assert page("900/index.html").css("a[href='900.US.801_1.html#o801-30-103']::text").get() == "Moss v. Nash"
 
 
 def test_an_archive_knows_who_cites_whom(harvest, site, either_database):

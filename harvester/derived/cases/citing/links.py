@@ -20,7 +20,8 @@ Address = Callable[[int, int, Target | None], str | None]
 
 # In pages. Few cases are longer, and a wider net would catch namesakes.
 _LONG_CASE = 200
-_SUMMED_UP = re.compile(r"^ +(?:THE |The )?(?:CHIEF |Chief )?(?:JUSTICE|Justice)(?: ([A-Z][\w’']+))?", re.M)
+# A paragraph of a syllabus that starts with a Justice's name.
+_SUMMED_UP = re.compile(r"\.\n+ +(?:THE )?(?:CHIEF )?JUSTICE(?: ([A-Z][A-Z’']+))?")
 
 
 def order_anchor(order: Case | Target) -> str:
