@@ -128,6 +128,12 @@ class Case:
     names: list[str] = field(default_factory=list)
     writings: list[Writing] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    # Those of the flags that a proofreader wrote.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def public_flags(self) -> list[str]:
+        return ["a proofreader has a doubt" if flag in self.notes else flag for flag in self.flags]
 
     @property
     def is_slip(self) -> bool:

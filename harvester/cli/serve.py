@@ -4,12 +4,15 @@ import logging
 import signal
 import socket
 import sys
+from typing import Any
 
 import click
 import waitress
 
 from harvester.archive import Archive
-from harvester.cli._archive import archive_option
+from harvester.archive.publishing import Publication
+from harvester.archive.records.filters import Filters
+from harvester.cli._archive import archive_option, filter_options
 from harvester.errors import HarvesterError
 from harvester.web.access import Access
 from harvester.web.app import LARGEST_REQUEST, open_console
@@ -34,15 +37,26 @@ _THREADS = 8
     metavar="NAME",
     help="A name by which others reach it, as through a proxy.",
 )
+@click.option("--title", metavar="TEXT", help="The name that heads every page, such as the library's.")
+@click.option(
+    "--show",
+    "shown",
+    multiple=True,
+    metavar="FIELD",
+    help="Publish a private field too: a key of the metadata, or tags, url, id or flags.",
+)
 @archive_option
-def command(archive: Archive, host: str, port: int, read_only: bool, names: tuple[str, ...]) -> None:
+@filter_options
+def command(
+    archive: Archive, filters: Filters, host: str, port: int, shown: tuple[str, ...], **given: Any
+) -> None:
     """Search, read, review and watch the archive in a browser.
 
     If other machines can reach it, it needs a password in HARVESTER_PASSWORD, or --read-only.
+    With --read-only it publishes the stored documents that pass the filters, without their private fields.
     """
-    access = Access(
-        host=host, names=names, password=archive.config["HARVESTER_PASSWORD"], read_only=read_only
-    )
+    password = archive.config["HARVESTER_PASSWORD"]
+    access = Access(host=host, password=password, publication=Publication(filters, shown), **given)
     # It warns whenever a request has to wait for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -53,6 +67,9 @@ def command(archive: Archive, host: str, port: int, read_only: bool, names: tupl
             threads=_THREADS,
             max_request_body_size=2 * LARGEST_REQUEST,
             ident="harvester",
+            # A client that lies about HTTPS changes only the links and the cookie that it gets itself.
+            trusted_proxy="*",
+            trusted_proxy_headers="x-forwarded-proto",
         )
         click.echo(f"The console for {archive.folder} is at {_address(listener)}")
         click.echo("Press Ctrl-C to stop it.", err=True)

@@ -3,8 +3,9 @@
 import ipaddress
 import re
 import socket
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from harvester.archive.publishing import Publication
 from harvester.errors import UsageError
 
 _SHORTEST_PASSWORD = 8
@@ -18,8 +19,13 @@ class Access:
     names: tuple[str, ...] = ()
     password: str | None = None
     read_only: bool = False
+    # What a read-only console shows, and the name that heads its pages.
+    publication: Publication = field(default_factory=Publication)
+    title: str | None = None
 
     def __post_init__(self) -> None:
+        if not self.read_only and self.publication != Publication():
+            raise UsageError("The filters and --show choose what is published. Add --read-only.")
         for name in self.names:
             if _bare_name(name) is None:
                 raise UsageError(f"{name!r} is no host name. Give one such as documents.example.org.")
@@ -34,6 +40,10 @@ class Access:
     @property
     def is_shared(self) -> bool:
         return bool(self.names) or not _is_loopback(self.host)
+
+    @property
+    def is_public(self) -> bool:
+        return self.read_only and self.password is None
 
     def answers_to(self, host_header: str) -> bool:
         """A stranger's name may be pointed at this machine, to let a page of theirs read ours."""

@@ -3,9 +3,9 @@
 import secrets
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
-from flask import Flask, abort, render_template, request
+from flask import Flask, abort, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -13,10 +13,12 @@ from extractors.errors import InputError
 from extractors.formats import paged_types
 from harvester import values
 from harvester.archive import Archive, derivations
+from harvester.archive.publishing import publishing
 from harvester.errors import HarvesterError, UsageError
 from harvester.web import guards, marking, notices, parameters, typesetting, wording
 from harvester.web.access import Access
-from harvester.web.console import Console, end_snapshot
+from harvester.web.citing import citation_tags
+from harvester.web.console import Console, console, end_snapshot
 from harvester.web.pictures import Painter, phrases_to_mark
 from harvester.web.tallies import Tallies
 from harvester.web.views import (
@@ -29,6 +31,7 @@ from harvester.web.views import (
     removal,
     review,
     search,
+    sitemap,
     watch,
 )
 
@@ -46,7 +49,11 @@ _MESSAGES = {
 
 @contextmanager
 def open_console(archive: Archive, access: Access) -> Iterator[Flask]:
-    with closing(Painter(archive)) as painter, closing(Tallies(archive.catalog)) as tallies:
+    with (
+        publishing(archive.catalog, access.publication) if access.read_only else nullcontext(),
+        closing(Painter(archive)) as painter,
+        closing(Tallies(archive.catalog)) as tallies,
+    ):
         yield _build(Console(archive, painter, access, tallies))
 
 
@@ -61,6 +68,7 @@ def _build(console: Console) -> Flask:
         MAX_CONTENT_LENGTH=LARGEST_REQUEST,
         MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST,
     )
+    app.session_interface = guards.Sessions()
     app.url_map.converters["id"] = parameters.IdConverter
     app.url_map.merge_slashes = False
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
@@ -75,6 +83,9 @@ def _build(console: Console) -> Flask:
     )
     app.jinja_env.globals.update(
         read_only=console.access.read_only,
+        site_title=console.access.title or "Harvester",
+        has_password=console.access.password is not None,
+        citation_tags=citation_tags,
         token=console.token,
         take_notice=notices.take_notice,
         outdated_notices=lambda: console.tallies(derivations.outdated_notices),
@@ -84,7 +95,7 @@ def _build(console: Console) -> Flask:
     app.teardown_request(end_snapshot)
     for kind in (HTTPException, HarvesterError, InputError):
         app.register_error_handler(kind, _explain)
-    for part in (guards, search, documents, files, cases):
+    for part in (guards, search, documents, files, cases, sitemap):
         app.register_blueprint(part.blueprint)
     console.tallies.prepare(derivations.outdated_notices, *search.TALLIES)
     if not console.access.read_only:
@@ -108,4 +119,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
             message = _MESSAGES.get(status, message)
     else:
         status, message = 400 if isinstance(error, UsageError | InputError) else 503, str(error)
+    if console().access.read_only and (status == 422 or status >= 500):
+        # Such a message may name the keeper's folders and servers.
+        current_app.logger.error("%s: %s", request.path, message)
+        message = "This cannot be shown at present. Try again later, or tell the keeper of the collection."
     return render_template("error.html", status=status, message=message), status

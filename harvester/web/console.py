@@ -24,6 +24,8 @@ class Console:
     tallies: Tallies
     # In every form. Another site cannot read it, and so cannot send it.
     token: str = field(default_factory=secrets.token_urlsafe)
+    # What the cookie of each signed-in browser holds. Signing out makes any copy of it worthless.
+    sign_ins: set[str] = field(default_factory=set)
 
 
 def console() -> Console:

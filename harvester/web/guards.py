@@ -1,15 +1,19 @@
 """What every request passes: the Host check, the password, and the defence against cross-site requests."""
 
 import hmac
+import secrets
 import threading
 import time
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, session, url_for
+from flask import Blueprint, Flask, Response, abort, redirect, render_template, request, session, url_for
+from flask.blueprints import BlueprintSetupState
+from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 
 from harvester.web.console import console
 from harvester.web.parameters import here, local_address
+from harvester.web.wording import FIELD_NAMES
 
 blueprint = Blueprint("guards", __name__)
 
@@ -25,7 +29,13 @@ _HEADERS = {
     "Cache-Control": "private, no-cache",
 }
 _SIGN_IN = "guards.sign_in"
+_OPEN_TO_ALL = (_SIGN_IN, "guards.sign_out", "sitemap.robots")
 _guessing = threading.Lock()
+
+
+class Sessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
 
 
 @blueprint.before_app_request
@@ -39,14 +49,17 @@ def guard() -> ResponseReturnValue | None:
     changes = request.method not in ("GET", "HEAD", "OPTIONS")
     if changes and not _comes_from_here():
         abort(403, "The request came from another site, so nothing was changed.")
-    if request.endpoint == _SIGN_IN:
+    if request.endpoint in _OPEN_TO_ALL:
         return None
-    if not is_admitted():
+    if not is_admitted() and not (changes and request.form):
         return redirect(url_for(_SIGN_IN, next=None if changes else here()), 303)
     if changes and access.read_only:
         abort(403, "This collection can only be searched and read.")
-    if changes and not _same(request.form.get("token", ""), console().token):
-        abort(403, "The form is out of date, so nothing was changed. Go back, reload the page and try again.")
+    # Whoever knows the password needs no token.
+    if not changes or ("password" in request.form and _try_password()):
+        return None
+    if not (is_admitted() and _same(request.form.get("token", ""), console().token)):
+        return _ask_to_send_again()
     return None
 
 
@@ -59,17 +72,45 @@ def add_headers(response: Response) -> Response:
 
 @blueprint.app_template_global()
 def is_admitted() -> bool:
-    return console().access.password is None or bool(session.get("admitted"))
+    return console().access.password is None or session.get("admitted") in console().sign_ins
 
 
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
-    if (password := console().access.password) and request.method == "POST":
-        session["admitted"] = _is_right(request.form.get("password", ""), password)
+    if request.method == "POST":
+        _try_password()
     if is_admitted():
         return redirect(local_address(request.args.get("next")), 303)
     was_wrong = request.method == "POST"
     return render_template("sign_in.html", was_wrong=was_wrong), 403 if was_wrong else 200
+
+
+def _sign_out() -> ResponseReturnValue:
+    console().sign_ins.discard(session.pop("admitted", ""))
+    return redirect(url_for(_SIGN_IN), 303)
+
+
+@blueprint.record
+def _offer_sign_out(state: BlueprintSetupState) -> None:
+    if state.app.extensions["console"].access.password:
+        state.add_url_rule("/sign-out", "sign_out", _sign_out, methods=["POST"])
+
+
+def _ask_to_send_again() -> ResponseReturnValue:
+    """After a restart, or once a sign-in has ended. What was typed goes into a new form."""
+    form = request.form
+    fields = [(name, value) for name, value in form.items(multi=True) if name not in ("token", "password")]
+    typed = [name for name, value in fields if name in FIELD_NAMES and value != form.get(f"was_{name}", "")]
+    return render_template("send_again.html", fields=fields, typed=typed, was_wrong="password" in form), 403
+
+
+def _try_password() -> bool:
+    password = console().access.password
+    if password is None or not _is_right(request.form.get("password", ""), password):
+        return False
+    session["admitted"] = key = secrets.token_urlsafe()
+    console().sign_ins.add(key)
+    return True
 
 
 def _is_right(given: str, password: str) -> bool:

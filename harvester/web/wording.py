@@ -15,6 +15,7 @@ from extractors.types.registry import format_of
 from harvester.archive.decisions import Decision
 from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp
+from harvester.derived.cases.corrections import LABELS
 from harvester.plural import counted
 from harvester.summary import readable_size
 
@@ -46,6 +47,8 @@ _DECISIONS = {
     "erase": "Erased",
     "keep-whole": "Kept whole",
 }
+# The fields that people type in, as the forms label them.
+FIELD_NAMES = {**LABELS, "url": "Address"}
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -125,5 +128,6 @@ FILTERS: dict[str, Callable[..., object]] = {
     "size": readable_size,
     "figure": "{:,}".format,
     "method_name": _METHODS.get,
+    "field_name": FIELD_NAMES.get,
     "kind_name": _KINDS.get,
 }

@@ -81,6 +81,10 @@ class Catalog(ABC):
         """What is wrong with the database's own files. A database server looks after those itself."""
         return []
 
+    def disconnect(self) -> None:
+        """Close the idle connections, so that the next use makes a new one."""
+        self.engine.dispose()
+
     @abstractmethod
     def close(self) -> None: ...
 

@@ -47,8 +47,11 @@ class ReadOnlyCatalog(SqliteCatalog):
         with ExitStack() as stack, closing(SqliteCatalog(self._copy_to(stack))) as copy:
             yield copy
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
         self.engine.dispose()
+
+    def close(self) -> None:
+        self.disconnect()
         self._copies.close()
 
     def _make_engine(self) -> Engine:

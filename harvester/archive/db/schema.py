@@ -20,6 +20,8 @@ from sqlalchemy import (
     text,
 )
 
+from harvester.archive.db.public_ids import public_id
+
 tables = MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
@@ -87,6 +89,7 @@ documents = Table(
     Column("layers", JSON, nullable=False),
     # Whether a web page is to be read as an article. Null leaves that to its source.
     Column("as_article", Boolean),
+    Column("public_id", Name, index=True, default=lambda row: public_id(row.get_current_parameters()["id"])),
     _partial("ix_documents_members", "root_pk", where="root_pk IS NOT NULL"),
     _partial("ix_documents_troubled", "status", "root_pk", where="reason IS NOT NULL"),
     _partial("ix_documents_text", "text_sha256", where="text_sha256 IS NOT NULL"),

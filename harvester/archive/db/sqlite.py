@@ -120,10 +120,13 @@ class SqliteCatalog(Catalog):
         faults = [f"SQLite says: {' '.join(each.split())}." for each in said if "fts5" not in each.lower()]
         return faults + [f"Rows of the table {name} belong to rows that are gone." for name in sorted(strays)]
 
+    def disconnect(self) -> None:
+        with self._exclusively():
+            self.engine.dispose()
+
     def close(self) -> None:
         if not self._write_lock.closed:
-            with self._exclusively():
-                self.engine.dispose()
+            self.disconnect()
             self._write_lock.close()
 
     @cached_property

@@ -28,6 +28,12 @@ class Card:
     reason: str | None
 
 
+STORED = Filters(status=("stored",))
+
+# A member that search leaves out is a sidecar, or another rendition of the same text.
+_READABLE = select(documents.c.id).where(
+    STORED.on_documents(), documents.c.root_pk.is_(None) | Filters(primary=True).on_documents()
+)
 _CARDS = select(*(documents.c[name] for name in Card.__slots__))
 _FURTHEST_GUESS = 2
 
@@ -43,6 +49,14 @@ def newest(db: Db, filters: Filters, limit: int, offset: int = 0) -> list[Card]:
             documents.c.root_pk.is_(None) | documents.c.root_pk.not_in(containers.correlate(None))
         )
     return [Card(*row) for row in db.execute(found.limit(limit).offset(offset))]
+
+
+def readable_ids(db: Db, limit: int, offset: int) -> list[str]:
+    return list(db.scalars(_READABLE.order_by(documents.c.pk).limit(limit).offset(offset)))
+
+
+def count_readable(db: Db) -> int:
+    return db.scalar(select(func.count()).select_from(_READABLE.subquery())) or 0
 
 
 def members(db: Db, record_id: str, filters: Filters, limit: int, offset: int = 0) -> list[Card]:

@@ -1,15 +1,41 @@
 """Turns what a person typed about a case into a correction, or says what is wrong with it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import chain, count
 from typing import Any
 
 from extractors.usreports.dockets import find_dockets, normal_docket
 from extractors.usreports.model import Case, case_id, is_term
 from harvester import values
+from harvester.clock import timestamp
 from harvester.derived.cases.cells import DateStyle, restore_number
 from harvester.derived.cases.edition import Correction, Edition
 from harvester.errors import UsageError
+
+# What the console's form calls each field. A sheet has the field's own name.
+LABELS = {
+    "caption": "Caption",
+    "short_name": "Short name",
+    "kind": "Kind",
+    "first_page": "First page",
+    "last_page": "Last page",
+    "docket": "Docket",
+    "other_dockets": "Other dockets",
+    "argued": "Argued",
+    "decided": "Decided",
+    "court_below": "Court below",
+}
+# The Reports open with Pennsylvania's cases of this year.
+_FIRST_YEAR = "1754"
+
+
+class FieldError(UsageError):
+    def __init__(self, name: str, text: str, problem: str) -> None:
+        super().__init__(f"The {name} {text!r} makes no sense: {problem}.")
+        quoted = f" “{text[:200]}”" if text.strip() else ""
+        self.in_form_words = f"{LABELS.get(name, name)}{quoted}: {problem}."
 
 
 def _kind(text: str) -> str:
@@ -34,6 +60,12 @@ def _dockets(text: str) -> list[str]:
     ]
 
 
+def _caption(text: str) -> str:
+    if not text:
+        raise ValueError("every case needs one")
+    return text
+
+
 def _page(text: str) -> int:
     return values.positive(restore_number(text))
 
@@ -43,7 +75,7 @@ FIELDS: dict[str, Callable[[str], Any]] = {
     "kind": _kind,
     "first_page": _page,
     "last_page": _page,
-    "caption": str,
+    "caption": _caption,
     "short_name": str,
     "docket": normal_docket,
     "other_dockets": _dockets,
@@ -75,6 +107,7 @@ def change(edition: Edition, case: Case, typed: Mapping[str, str]) -> Correction
     if changes.keys() & {"first_page", "last_page"}:
         first, last = changes.get("first_page", case.first_page), changes.get("last_page", case.last_page)
         _check_pages(edition, first, last)
+    _check_days(edition, replace(case, **changes), changes)
     return Correction(case_id=case.id, action="change", values=changes) if changes else None
 
 
@@ -88,7 +121,9 @@ def addition(edition: Edition, typed: Mapping[str, str]) -> Correction:
     _check_pages(edition, given["first_page"], given["last_page"])
     kinds = {"orders": "TABLE", "in_chambers": "in-chambers"}
     given.setdefault("kind", kinds.get(edition.section(given["first_page"]) or "", "opinion"))
-    return Correction(case_id=case_id(Case(volume=edition.number, **given)), action="add", values=given)
+    case = Case(volume=edition.number, **given)
+    _check_days(edition, case, given)
+    return Correction(case_id=_id_for(edition, case), action="add", values=given)
 
 
 def describe(corrections: Sequence[Correction]) -> Iterator[str]:
@@ -106,8 +141,25 @@ def _parse(typed: Mapping[str, str]) -> dict[str, Any]:
         try:
             parsed[name] = FIELDS[name](" ".join(text.split()))
         except ValueError as error:
-            raise UsageError(f"The {name} {text!r} makes no sense: {error}.") from None
+            raise FieldError(name, text, str(error)) from None
     return parsed
+
+
+def _id_for(edition: Edition, new: Case) -> str:
+    """A case that has been moved to another page keeps its id, so one at its old page needs another."""
+    ids = chain([case_id(new)], (f"{case_id(new)}.{number}" for number in count(2)))
+    return next(each for each in ids if edition.cases.get(each, new).first_page == new.first_page)
+
+
+def _check_days(edition: Edition, case: Case, changes: Mapping[str, Any]) -> None:
+    # The volume's own dates count too, as this machine's clock may be wrong.
+    last_year = max([timestamp(), *(each.decided for each in edition.found.values())])[:4]
+    for name in ("argued", "decided"):
+        day = changes.get(name)
+        if day and not _FIRST_YEAR <= day[:4] <= last_year:
+            raise FieldError(name, day, f"expected a year from {_FIRST_YEAR} to {last_year}")
+        if day and case.decided and case.argued > case.decided:
+            raise FieldError(name, day, "the case would have been decided before it was argued")
 
 
 def _check_pages(edition: Edition, first: int, last: int) -> None:

@@ -128,7 +128,7 @@ def render_document(
     flags = "".join(
         f'<p class="flag">To check: {escape(case.title)}: {escape(flag)}</p>\n'
         for case in document.cases
-        for flag in case.flags
+        for flag in case.public_flags
     )
     source = document.source
     edition = " (preliminary print)" if source.edition == "preliminary" else ""

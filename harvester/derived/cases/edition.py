@@ -114,9 +114,14 @@ class Edition:
 
     def cases_after(self, corrections: Iterable[Correction]) -> dict[str, Case]:
         cases = dict(self.found)
-        checked: set[str] = set()
+        # A check accepts the misfits that there were before it, while the case's pages stay as they were.
+        accepted: set[tuple[str, int, int, str]] = set()
+        misfits: list[tuple[Case, str]] | None = None
         moved = False
         for each in corrections:
+            if "flags" in each.values and each.action == "change":
+                misfits = list(self._misfits(_in_order(cases))) if misfits is None else misfits
+                accepted |= {_misfit(case, flag) for case, flag in misfits if case.id == each.case_id}
             if each.action == "remove":
                 cases.pop(each.case_id, None)
             elif each.action == "add":
@@ -125,14 +130,13 @@ class Edition:
                 cases[each.case_id] = _changed(new, each.values)
             elif each.case_id in cases:
                 cases[each.case_id] = _changed(cases[each.case_id], each.values)
-            if "flags" in each.values and each.action == "change":
-                checked.add(each.case_id)
-            moved |= each.action != "change" or bool(each.values.keys() & {"first_page", "last_page", "kind"})
-        ordered = sorted(cases.values(), key=lambda case: case.first_page)
+            if each.action != "change" or each.values.keys() & {"first_page", "last_page", "kind"}:
+                moved, misfits = True, None
+        ordered = _in_order(cases)
         cases = {case.id: case for case in ordered}
         for case, flag in self._misfits(ordered) if moved else ():
-            if case.id not in checked:
-                cases[case.id] = replace(case, flags=[*case.flags, flag])
+            if _misfit(case, flag) not in accepted:
+                cases[case.id] = replace(case, flags=[*cases[case.id].flags, flag])
         return cases
 
     def has_taken_in(self, edit: Correction) -> bool:
@@ -202,6 +206,8 @@ class Edition:
             is_shared = following and case.last_page == following.first_page and case.id in self._sources
             if following and following.first_page < after and not is_shared:
                 yield case, f"page {following.first_page} also belongs to {following.id}"
+                if following.first_page < self.found.get(following.id, following).first_page:
+                    yield following, f"page {following.first_page} also belongs to {case.id}"
             elif self.section(after) in ("opinions", "in_chambers") and (
                 not following or following.first_page > after
             ):
@@ -227,13 +233,24 @@ def _may_be_same(case: Case, other: Case) -> bool:
     return case.id == other.id and max(names[0].fit(names[1]), names[1].fit(names[0])) > 0.7
 
 
+def _in_order(cases: dict[str, Case]) -> list[Case]:
+    return sorted(cases.values(), key=lambda case: case.first_page)
+
+
+def _misfit(case: Case, flag: str) -> tuple[str, int, int, str]:
+    return case.id, case.first_page, case.last_page, flag
+
+
 def _changed(case: Case, values: dict[str, Any]) -> Case:
     supplied = {flag for name, flag in MISSING.items() if values.get(name)}
+    # A name that the Reporter or a person gave stays. One that was made from the caption follows it.
+    is_made = case.short_name in ("", short_form(case.caption)) and case.short_name not in case.names
     case = replace(case, **values)
-    if "caption" in values and "short_name" not in values:
+    if is_made and "caption" in values and "short_name" not in values:
         case.short_name = short_form(case.caption)
     if values.keys() & {"caption", "short_name"}:
         case.official_name = ""
     case.flags = [flag for flag in case.flags if flag not in supplied]
+    case.notes = values.get("flags", case.notes)
     case.writings = [each for each in case.writings if case.first_page <= each.first_page <= case.last_page]
     return case

@@ -39,7 +39,7 @@ def volume_index(edition: Edition, contents: Contents) -> str:
         f'<a href="{PAGES_SHEET}">Pagination (CSV)</a></nav>\n',
         f"<header>\n<h1>{title}</h1>\n<p>{summary(edition)}</p>\n</header>\n<main>\n",
     ]
-    flagged = [[*_cells(case, contents)[:2], escape("; ".join(case.flags))] for case in cases if case.flags]
+    flagged = [[*_cells(case, contents)[:2], escape("; ".join(case.public_flags))] for case in cases if case.flags]
     parts.append(_table("<h2>To check</h2>", ("Page", "Case", "Why"), flagged))
     for kind, heading in (("opinion", "Opinions"), ("in-chambers", "Opinions in chambers")):
         rows = [[*_cells(case, contents), case.decided] for case in cases if case.kind == kind]
@@ -59,7 +59,7 @@ def volume_index(edition: Edition, contents: Contents) -> str:
 def term_index(edition: Edition, contents: Contents) -> str:
     title = volume_name(edition.number)
     rows = [
-        [*_cells(case, contents)[1:], case.decided, escape("; ".join(case.flags))]
+        [*_cells(case, contents)[1:], case.decided, escape("; ".join(case.public_flags))]
         for case in edition.standing.values()
     ]
     body = (

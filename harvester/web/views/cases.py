@@ -2,18 +2,20 @@
 
 from functools import partial
 
-from flask import Blueprint, Response, abort, render_template, request, url_for
+from flask import Blueprint, Response, abort, make_response, render_template, request, url_for
 from markupsafe import Markup
 
 from extractors.usreports.model import is_term
 from extractors.usreports.paragraphs import is_measured
+from harvester.archive import decisions
 from harvester.derived.cases.attribution import anchor_writings, mark_writings
 from harvester.derived.cases.citing.targets import Target
+from harvester.derived.cases.edition import volume_of
 from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
 from harvester.derived.cases.markup import render_pages
 from harvester.derived.cases.store import citations, lookup, texts
 from harvester.derived.cases.store.lookup import HeldCase
-from harvester.web.console import on_show, snapshot
+from harvester.web.console import console, on_show, snapshot
 from harvester.web.parameters import batch
 
 blueprint = Blueprint("cases", __name__)
@@ -76,6 +78,11 @@ def printed_page(volume: int, page: int) -> str:
 
 def find(case_id: str) -> HeldCase:
     held = lookup.get(snapshot(), case_id)
+    if held is None and not console().access.read_only:
+        made = decisions.since(snapshot(), 0, case_id)
+        if made and made[-1].value.get("action") == "remove":
+            page = render_template("removed_case.html", removal=made[-1], volume=volume_of(case_id))
+            abort(make_response(page, 410))
     if held is None:
         abort(404, "The collection has no such case. Search for its citation, or for a party.")
     return held

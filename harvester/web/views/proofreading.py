@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from extractors.usreports.model import Case
 from harvester.archive import decisions
-from harvester.derived.cases.corrections import FIELDS, typed_form
+from harvester.archive.db.catalog import Db
+from harvester.derived.cases.corrections import FIELDS, FieldError, differences, typed_form
 from harvester.derived.cases.store import lookup
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
@@ -27,13 +29,16 @@ def correct(case_id: str) -> ResponseReturnValue:
     held = find(case_id)
     if request.method != "POST" or "turn" in request.form:
         return _sheet(held.case.volume, held)
-    # Only what this person edited is sent on, so that an old form does not undo someone else's work.
-    edited = {name: text for name, text in _typed().items() if text != request.form.get(f"was_{name}")}
+    edited = _edited() | ({"flags": ""} if "checked" in request.form else {})
     try:
         with changing() as db:
-            made = lookup.correct(db, case_id, edited | ({"flags": ""} if "checked" in request.form else {}))
+            held = lookup.get(db, case_id) or held
+            conflicts = _conflicts(held.case, edited)
+            made = None if conflicts else lookup.correct(db, case_id, edited) or _made_already(db, held, edited)
     except UsageError as error:
-        return _sheet(held.case.volume, held, str(error)), 400
+        return _sheet(held.case.volume, held, _in_form_words(error)), 400
+    if conflicts:
+        return _sheet(held.case.volume, held, conflicts=conflicts), 409
     notice = (
         Notice(f"Corrected {held.case.reference}.", undo_of([made]))
         if made
@@ -66,10 +71,10 @@ def add(volume: int) -> ResponseReturnValue:
         return _sheet(volume, None)
     try:
         with changing() as db:
-            case_id = lookup.add(db, volume, _typed())
+            case_id = lookup.add(db, volume, _typed(), seen=number("seen", decisions.last_number(db)))
             made = decisions.latest(db, 1, case_id)[0].pk
     except UsageError as error:
-        return _sheet(volume, None, str(error)), 400
+        return _sheet(volume, None, _in_form_words(error)), 400
     undo = undo_of([made], back=url_for("cases.contents", volume=volume))
     return go_on(Notice(f"Added the case {case_id}.", undo), url_for("cases.read", case_id=case_id))
 
@@ -78,7 +83,35 @@ def _typed() -> dict[str, str]:
     return {name: request.form[name] for name in FIELDS if name in request.form and name != "flags"}
 
 
-def _sheet(volume: int, held: HeldCase | None, problem: str | None = None) -> str:
+def _edited() -> dict[str, str]:
+    """Only this is saved, so that an old form does not undo someone else's work."""
+    return {name: text for name, text in _typed().items() if text != request.form.get(f"was_{name}")}
+
+
+def _conflicts(case: Case, edited: Mapping[str, str]) -> dict[str, str]:
+    """The edited fields that have got another value since the form was opened, each with that value."""
+    now = typed_form(case)
+    return {
+        name: now[name]
+        for name in differences(case, edited)
+        if request.form.get(f"was_{name}", now[name]) != now[name]
+    }
+
+
+def _made_already(db: Db, held: HeldCase, edited: Mapping[str, str]) -> int | None:
+    """By the first click of two."""
+    unseen = decisions.since(db, number("seen", decisions.last_number(db)), held.case.id)
+    same = (each for each in unseen if each.value["values"].keys() <= edited.keys())
+    return next((each.pk for each in same if each.value["action"] == "change"), None)
+
+
+def _in_form_words(error: UsageError) -> str:
+    return error.in_form_words if isinstance(error, FieldError) else str(error)
+
+
+def _sheet(
+    volume: int, held: HeldCase | None, problem: str | None = None, conflicts: Mapping[str, str] | None = None
+) -> str:
     """Turning a page sends the form, so that what was typed stays."""
     stored: Mapping[str, str] = typed_form(held.case) if held else {}
     page = number("page", held.case.first_page if held else 1)
@@ -86,12 +119,19 @@ def _sheet(volume: int, held: HeldCase | None, problem: str | None = None) -> st
     turn = request.form.get("turn", "")
     if re.fullmatch(r"[0-9]{1,9}", wanted := _typed().get(turn, turn).strip()):
         page = int(wanted)
+    # She has seen a colleague's value once it is in a field that she has left alone, or named as a conflict.
+    edited = _edited()
+    unseen = {*edited, *(["flags"] if "checked" in request.form else [])} - set(conflicts or ())
     return render_template(
         "proofread.html",
         volume=volume,
         case=held and held.case,
-        was={name: request.form.get(f"was_{name}", text) for name, text in stored.items()},
-        typed={**stored, **_typed()},
+        was={
+            name: request.form.get(f"was_{name}", text) if name in unseen else text
+            for name, text in stored.items()
+        },
+        typed={**stored, **edited},
+        conflicts=conflicts,
         problem=problem,
         page=page,
         place=lookup.place_of(snapshot(), volume, page, held.case if held else None),

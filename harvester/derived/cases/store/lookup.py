@@ -117,6 +117,10 @@ def count(db: Db, filters: Filters, *, only_flagged: bool = False) -> int:
     return db.scalar(found.where(cases.c.flagged.is_(True)) if only_flagged else found) or 0
 
 
+def ids(db: Db, limit: int, offset: int) -> list[str]:
+    return list(db.scalars(select(cases.c.id).order_by(cases.c.id).limit(limit).offset(offset)))
+
+
 def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int = 0) -> list[HeldCase]:
     """By any mixture of parties' names, a citation, dockets and a date of decision. Opinions come first."""
     query = parse_case_query(typed)
@@ -167,13 +171,16 @@ def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
     return splits.record(db, [correction])[0] if correction else None
 
 
-def add(db: Db, volume: int, typed: Mapping[str, str]) -> str:
-    """Returns the new case's id."""
+def add(db: Db, volume: int, typed: Mapping[str, str], *, seen: int | None = None) -> str:
+    """Returns the new case's id. The same addition, if made after the decision `seen`, is not made again."""
     edition = splits.edition(db, volume)
     if edition is None:
         raise UsageError(f"The archive holds no pages of volume {volume}.")
     correction = corrections.addition(edition, typed)
     if correction.case_id in edition.cases:
+        unseen = (each for each in edition.corrections if seen is not None and each.serial > seen)
+        if any(replace(each, serial=0) == correction for each in unseen):
+            return correction.case_id
         raise UsageError(f"There is a case {correction.case_id} already. Correct that one instead.")
     splits.record(db, [correction])
     return correction.case_id

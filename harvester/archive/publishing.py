@@ -1,0 +1,202 @@
+"""The catalog as the public may see it.
+
+Each table is hidden behind a temporary view of its own name, which lacks the rows and values that are not
+published. So no query can reach those, and no page has to remember to leave them out.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Table,
+    and_,
+    case,
+    cast,
+    column,
+    event,
+    false,
+    func,
+    literal_column,
+    null,
+    or_,
+    select,
+    table,
+    true,
+)
+
+from harvester.archive.db.catalog import AnySelect, Catalog, Db
+from harvester.archive.db.public_ids import public_id
+from harvester.archive.db.schema import documents, facets, pages, versions
+from harvester.archive.db.subjects import all_tables, subject_modules
+from harvester.archive.records.facets import TAG, fold
+from harvester.archive.records.filters import Filters
+from harvester.archive.records.headings import HEADING_KEYS
+from harvester.errors import UsageError
+
+# The metadata that any catalogue would show. All other keys are private until the keeper names them.
+PUBLIC_KEYS = (
+    *HEADING_KEYS,
+    *("creator", "publisher", "subject", "keywords", "language", "issn", "created", "modified", "published"),
+    *("captured_at", "date_issued", "volume", "part", "edition", "first_page", "case_name", "argued", "term"),
+    *("docket", "dockets", "collection", "congress", "session", "chamber", "committee", "committee_names"),
+    *("committee_ids", "subcommittees", "dates_held", "members", "bills"),
+)
+# How the collection is run. Tables that hang from no record are private too.
+_PRIVATE_TABLES = ("ledger", "removals", "version_members")
+_SECRET_PARAMETER = r"[?&;][^=&;]*(token|key|sig|auth|secret|pass|sess|sid|credential|ticket|code)[^=&;]*="
+
+
+@dataclass(frozen=True, slots=True)
+class Publication:
+    filters: Filters = field(default_factory=Filters)
+    # The private fields that the keeper has named.
+    shown: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if set(self.filters.status) - {"stored"}:
+            raise UsageError("Only stored documents can be published. Leave out --status.")
+
+    @property
+    def chosen(self) -> Filters:
+        return replace(self.filters, status=("stored",))
+
+    @property
+    def narrows_pages(self) -> bool:
+        """Whether a published document may have pages that fail the filters. Those count as not primary."""
+        return self.filters.on_pages() is not true()
+
+    def shows(self, name: str) -> bool:
+        return _spelt(name) in map(_spelt, self.shown)
+
+
+@dataclass(slots=True)
+class View:
+    """What a table loses. A subject's `store/publishing.py` may add to it, in a function `narrow`."""
+
+    rows: list[ColumnElement[bool]] = field(default_factory=list)
+    values: dict[str, ColumnElement[Any]] = field(default_factory=dict)
+
+    def hide(self, hidden: ColumnElement[Any], where: ColumnElement[bool], instead: Any = None) -> None:
+        name = str(hidden.key)
+        self.values[name] = case((where, instead), else_=self.values.get(name, hidden))
+
+
+@contextmanager
+def publishing(catalog: Catalog, publication: Publication) -> Iterator[None]:
+    """Meanwhile this process can read only what is published, and can change nothing."""
+    with catalog.read() as db:
+        statements = list(_statements(db, publication))
+
+    def cover(connection: Any, _: Any) -> None:
+        for statement in statements:
+            connection.execute(statement)
+        connection.commit()
+
+    event.listen(catalog.engine, "connect", cover)
+    catalog.disconnect()
+    try:
+        yield
+    finally:
+        event.remove(catalog.engine, "connect", cover)
+        catalog.disconnect()
+
+
+def id_on_show(db: Db, record_id: str) -> str | None:
+    """The id that a record has here, from its own or its public one."""
+    return db.scalar(select(documents.c.id).where(documents.c.public_id.in_([record_id, public_id(record_id)])))
+
+
+def _statements(db: Db, publication: Publication) -> Iterator[str]:
+    is_sqlite = db.dialect.name == "sqlite"
+    real, temporary = ("main", "temp") if is_sqlite else (db.scalar(select(func.current_schema())), "pg_temp")
+    tables = all_tables().sorted_tables
+    views = {each: View(_rows_of(each, temporary)) for each in tables}
+    _narrow(views, publication, is_sqlite=is_sqlite)
+    for module in subject_modules("store.publishing"):
+        module.narrow(views, publication, is_sqlite=is_sqlite)
+    for each in tables:
+        compiled = _selection(each, views[each]).compile(
+            # Another style would double each % sign.
+            dialect=type(db.dialect)(paramstyle="named"),  # type: ignore[call-arg]
+            schema_translate_map={None: real},
+            render_schema_translate=True,
+            compile_kwargs={"literal_binds": True},
+        )
+        yield f"CREATE TEMPORARY VIEW {each.name} AS {compiled}"
+
+
+def _rows_of(child: Table, temporary: str) -> list[ColumnElement[bool]]:
+    """A row is published if all that it belongs to is."""
+    if child is documents or child is pages:
+        # Search needs the keys of all pages. It shows one only by way of its document.
+        return []
+    if child.name in _PRIVATE_TABLES or not child.foreign_keys:
+        return [false()]
+    rows: list[ColumnElement[bool]] = []
+    for link in child.foreign_keys:
+        owner = table(link.column.table.name, column(link.column.name), schema=temporary).alias("owner")
+        is_published = select(1).where(owner.c[link.column.name] == link.parent).exists()
+        rows.append(link.parent.is_(None) | is_published if link.parent.nullable else is_published)
+    return rows
+
+
+def _selection(source: Table, view: View) -> AnySelect:
+    columns = (view.values.get(each.name, each).label(each.name) for each in source.c)
+    return select(*columns).select_from(source).where(*view.rows)
+
+
+def _narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: bool) -> None:
+    keys = sorted({_spelt(each) for each in (*PUBLIC_KEYS, *publication.shown)} - {TAG})
+    record, version = views[documents], views[versions]
+    record.rows.append(publication.chosen.on_documents())
+    record.values |= {"links": as_json("[]"), "layers": as_json("{}")}
+    version.rows.append(versions.c.status == "stored")
+    version.values["http_headers"] = as_json("[]")
+    for source, view in ((documents, record), (versions, version)):
+        view.values["reason"] = cast(null(), source.c.reason.type)
+        view.values["metadata"] = _only(source.c.metadata, [*keys, *publication.shown], is_sqlite=is_sqlite)
+        if not publication.shows("url"):
+            address = func.lower(source.c.url)
+            view.hide(source.c.url, ~address.startswith("http") | address.regexp_match(_SECRET_PARAMETER))
+    if not publication.shows("id"):
+        parent = documents.alias("container")
+        public_parent = select(parent.c.public_id).where(parent.c.id == documents.c.parent)
+        record.values |= {"id": documents.c.public_id, "parent": public_parent.scalar_subquery()}
+    if publication.shows("tags"):
+        keys.append(TAG)
+    else:
+        record.values["tags"] = as_json("[]")
+    views[facets].rows.append(func.replace(facets.c.key, "_", " ").in_(keys))
+    _narrow_by_filters(views, publication)
+
+
+def _narrow_by_filters(views: dict[Table, View], publication: Publication) -> None:
+    chosen = publication.chosen
+    if chosen != Filters(status=chosen.status, source=chosen.source, tag=chosen.tag):
+        # A member that passes without its container stands alone.
+        passing = select(documents.c.pk).where(documents.c.root_pk.is_(None), chosen.on_documents())
+        views[documents].hide(documents.c.root_pk, documents.c.root_pk.not_in(passing.correlate(None)))
+    if publication.narrows_pages:
+        passes = select(1).where(documents.c.pk == pages.c.document_pk, chosen.on_pages())
+        views[pages].hide(pages.c.search_extra, ~passes.correlate(pages).exists())
+
+
+def as_json(literal: str) -> ColumnElement[Any]:
+    return func.json(literal_column(f"'{literal}'"), type_=JSON)
+
+
+def _only(metadata: ColumnElement[Any], keys: list[str], *, is_sqlite: bool) -> ColumnElement[Any]:
+    pairs = func.json_each(metadata).table_valued("key", "value").alias("pair")
+    gather = func.json_group_object if is_sqlite else func.json_object_agg
+    is_named = or_(pairs.c.key.in_(keys), func.lower(func.replace(pairs.c.key, "_", " ")).in_(keys))
+    kept = select(gather(pairs.c.key, pairs.c.value)).where(is_named).scalar_subquery()
+    return func.coalesce(kept, as_json("{}"))
+
+
+def _spelt(name: str) -> str:
+    """As a page shows it, too: `date_issued` is "Date issued" there."""
+    return fold(name.replace("_", " "))
