@@ -15,6 +15,7 @@ from extractors.text.markup import decode_markup
 _LARGEST_LIST = 20_000_000
 _LONGEST_ADDRESS = 2000
 _CREDENTIALS = re.compile(r"[\w:]+//[^/?#]*@")
+_BARE_HOST = re.compile(r"(?:(?:[\w-]+\.)+[\w-]+|localhost)(?::(?P<port>\d+))?(?:[/?#]|$)")
 _HEADINGS = {"url": ("xmlUrl", "feed url", "feed", "rss", "address", "link"), "title": ("name", "text")}
 
 
@@ -34,6 +35,13 @@ def feed_address(written: str) -> str | None:
     return None if _CREDENTIALS.match(address) else address.partition("#")[0]
 
 
+def typed_address(typed: str) -> str | None:
+    """The same, where `https://` may be left out. With a port other than 443, browsers take `http://`."""
+    if host := _BARE_HOST.match(typed.strip()):
+        typed = f"{'https' if host['port'] in (None, '443') else 'http'}://{typed.strip()}"
+    return feed_address(typed)
+
+
 def read_feed_list(path: Path) -> FeedList:
     if path.stat().st_size > _LARGEST_LIST:
         raise InputError(f"{path} is over {_LARGEST_LIST // 10**6} MB, too large for a feed list. Split it.")
@@ -45,6 +53,8 @@ def read_feed_list(path: Path) -> FeedList:
     text = decode_markup(path.read_bytes())
     if text.lstrip()[:1] in ("<", ""):
         lines = read_opml(text)
+        if re.search(r"<opml\b", text, re.I) and not re.search(r"</opml\s*>", text, re.I):
+            report(text.rstrip().count("\n") + 1, "The file is cut off here, so feeds may be missing. Export it again.")
     else:
         rows = read_sheet(
             path, ["url"], ["title"], aliases=_HEADINGS, headless=feed_address, on_bad_row=report

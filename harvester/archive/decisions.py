@@ -15,6 +15,10 @@ from harvester.items import Rulings
 _OF_ROOTS = select(decisions).where(decisions.c.root.in_(bindparam("roots", expanding=True)))
 
 
+class OvertakenError(UsageError):
+    """Something has happened since the decision, and nothing was changed."""
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     pk: int

@@ -21,7 +21,7 @@ from harvester.config import load_config
 from harvester.errors import Exit
 from harvester.plural import counted
 from harvester.sources.feeds.arguments import address
-from harvester.sources.feeds.store import feed_list
+from harvester.sources.feeds.store import deciding, health
 from harvester.sources.feeds.store.feed_list import ListedFeed
 
 _FIELDS = ("url", "title", "home_page", "moved_from", "health", "problem", "failures", "entries")
@@ -76,7 +76,7 @@ def import_(file: Path, folder: str | None) -> None:
 def list_(archive: Archive, as_json: bool) -> None:
     """List the feeds, with the health of each."""
     with archive.catalog.read() as db:
-        listed = feed_list.listed(db)
+        listed = health.listed(db)
     if as_json:
         print_json(map(_as_dict, listed))
     elif not listed:
@@ -96,7 +96,7 @@ def list_(archive: Archive, as_json: bool) -> None:
 def export(archive: Archive, out: Any) -> None:
     """Print the list as OPML, without the feeds that are gone."""
     with archive.catalog.read() as db:
-        kept = [feed for feed in feed_list.listed(db) if feed.state != "gone"]
+        kept = [feed for feed in health.listed(db) if feed.state != "gone"]
     out.write(
         "".join(write_opml(Subscription(feed.url, feed.title, feed.home_page) for feed in kept)).encode()
     )
@@ -107,7 +107,7 @@ def export(archive: Archive, out: Any) -> None:
 @archive_option
 def remove(archive: Archive, urls: tuple[str, ...]) -> None:
     """Take feeds off the list. Their documents stay."""
-    click.echo(f"Removed {_change(archive, urls, feed_list.remove)}.")
+    click.echo(f"Removed {_change(archive, urls, deciding.remove)}.")
 
 
 @command.command()
@@ -115,7 +115,7 @@ def remove(archive: Archive, urls: tuple[str, ...]) -> None:
 @archive_option
 def pause(archive: Archive, urls: tuple[str, ...]) -> None:
     """Stop polling feeds for now."""
-    click.echo(f"Paused {_change(archive, urls, feed_list.pause)}.")
+    click.echo(f"Paused {_change(archive, urls, deciding.pause)}.")
 
 
 @command.command()
@@ -123,7 +123,7 @@ def pause(archive: Archive, urls: tuple[str, ...]) -> None:
 @archive_option
 def resume(archive: Archive, urls: tuple[str, ...]) -> None:
     """Make feeds due at once, even paused, failing or gone ones."""
-    click.echo(f"Resumed {_change(archive, urls, feed_list.resume)}.")
+    click.echo(f"Resumed {_change(archive, urls, deciding.resume)}.")
 
 
 def _add(folder: str | None, subscriptions: Sequence[Subscription], problems: Sequence[str]) -> None:
@@ -133,14 +133,14 @@ def _add(folder: str | None, subscriptions: Sequence[Subscription], problems: Se
         sys.exit(Exit.WRONG_ARGUMENTS)
     config = load_config(overrides={"HARVESTER_ARCHIVE": folder})
     with Archive(config=config, create=True) as archive, archive.catalog.write() as db:
-        added = feed_list.add(db, subscriptions)
+        added = len(deciding.add(db, subscriptions))
     known = f" ({len(subscriptions) - added:,} on the list already)" if added < len(subscriptions) else ""
     click.echo(f"Added {counted(added, 'feed')}{known}. `harvester crawl feeds` polls those that are due.")
     if problems:
         sys.exit(Exit.NEEDS_ATTENTION)
 
 
-def _change(archive: Archive, urls: Sequence[str], change: Callable[[Db, str], None]) -> str:
+def _change(archive: Archive, urls: Sequence[str], change: Callable[[Db, str], object]) -> str:
     """All or none."""
     with archive.catalog.write() as db:
         for url in dict.fromkeys(urls):

@@ -43,6 +43,8 @@ _DECISIONS = {
     "retry": "Retried",
     "add": "Added",
     "remove": "Removed",
+    "pause": "Paused",
+    "resume": "Resumed",
     "withdraw": "Withdrawn",
     "erase": "Erased",
     "keep-whole": "Kept whole",
@@ -95,6 +97,8 @@ def decision_name(decision: Decision) -> str:
     value = decision.value
     if decision.kind == "ocr":
         return f"Asked for OCR of page {value['page']}"
+    if decision.kind == "feed":
+        return f"{_DECISIONS[value['action']]} a feed"
     if value.get("action") != "change":
         return _DECISIONS.get(value.get("action", decision.kind), decision.kind)
     changes = (

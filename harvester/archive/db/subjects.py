@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -23,6 +24,7 @@ class SubjectFilter:
     on_pages: Callable[[str], ColumnElement[bool]]
 
 
+@cache
 def subject_modules(name: str) -> list[ModuleType]:
     """The module of this name, such as `store.tables`, of every subject that has one."""
     found = []

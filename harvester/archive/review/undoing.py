@@ -5,7 +5,8 @@ from sqlalchemy import select
 from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents, removals
-from harvester.archive.decisions import Decision
+from harvester.archive.db.subjects import subject_modules
+from harvester.archive.decisions import Decision, OvertakenError
 from harvester.archive.ledger import transitions
 from harvester.archive.ledger.needs import Needs
 from harvester.archive.ledger.transitions import State
@@ -13,13 +14,8 @@ from harvester.archive.recording import quarantine
 from harvester.archive.records import contents
 from harvester.archive.removal import withdrawing
 from harvester.archive.review.queue import entry_row, record_row
-from harvester.errors import UsageError
 
 VERDICTS = ("release", "reject", "retry")
-
-
-class OvertakenError(UsageError):
-    """Something has happened since the decision, and nothing was changed."""
 
 
 def undo(db: Db, number: int) -> Decision:
@@ -35,6 +31,9 @@ def undo(db: Db, number: int) -> Decision:
             transitions.make(db, transitions.REQUEST_REREAD, record.entry_pk)
     elif decision.kind in VERDICTS:
         _take_back(db, decision)
+    for subject in subject_modules("store.deciding"):
+        if decision.kind == subject.KIND:
+            subject.undo(db, decision)
     decisions.mark_undone(db, number)
     for derivation in derivations.registry():
         if decision.kind in derivation.decision_kinds:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from extractors.feeds.links import Rewrite
-from extractors.feeds.lists import feed_address
+from extractors.feeds.lists import typed_address
 from harvester import values
 
 _SCHEME = re.compile(r"\s*[a-z]+:(//|http)", re.I)
@@ -13,7 +13,7 @@ _RULE_FORM = "expected [[spiders.feeds.rewrite]] tables in harvester.toml, with 
 
 
 def address(value: Any) -> str:
-    if found := feed_address(values.text(value)):
+    if found := typed_address(values.text(value)):
         return found
     values.web_address(value)
     raise ValueError("expected an address of at most 2,000 printable characters")

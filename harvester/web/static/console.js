@@ -45,21 +45,45 @@ addEventListener("load", () => {
 
 if (!location.hash) document.querySelector(".leaf mark")?.scrollIntoView({ block: "nearest" });
 
-// Parts marked data-live follow the archive, unless the reader is busy in them.
+// Parts marked data-live follow the archive. Whenever they do not, the page says so.
+const FOCUSABLE = "a[href], button, summary";
+const ANSWER_MILLISECONDS = 15000;
+let renewedAt = new Date();
+
+function renew(part, update) {
+  const name = (each) => [each.href, each.form?.getAttribute("action"), each.ariaLabel ?? each.textContent].join();
+  const focused = part.contains(document.activeElement) && name(document.activeElement);
+  part.replaceChildren(...update.childNodes);
+  if (focused) [...part.querySelectorAll(FOCUSABLE)].find((each) => name(each) === focused)?.focus({ preventScroll: true });
+}
+
+// Gives the reason if the page could not be brought up to date.
 async function refresh() {
-  const response = await fetch(location.href, { headers: { "X-Live": "1" } });
-  if (!response.ok || response.redirected) return;
+  const signal = AbortSignal.timeout(ANSWER_MILLISECONDS);
+  const response = await fetch(location.href, { headers: { "X-Live": "1" }, signal });
+  if (response.redirected) return "Reload it, as you may have to sign in again.";
+  if (!response.ok) return "Reload it to see why.";
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  let obstacle;
   for (const part of document.querySelectorAll("[data-live]")) {
     const update = fresh.getElementById(part.id);
+    if (!update || update.innerHTML === part.innerHTML) continue;
     const selecting = !getSelection().isCollapsed && part.contains(getSelection().anchorNode);
-    if (!update || selecting || part.contains(document.activeElement)) continue;
-    if (update.innerHTML !== part.innerHTML) part.replaceChildren(...update.childNodes);
+    if (selecting) obstacle = "They go on once no text is selected.";
+    else renew(part, update);
   }
+  return obstacle;
 }
 
 async function follow() {
-  if (!document.hidden) await refresh().catch(() => {});
+  if (!document.hidden) {
+    const obstacle = await refresh().catch(() => "The console does not answer.");
+    const warning = document.getElementById("stale");
+    if (!obstacle) renewedAt = new Date();
+    const text = obstacle ? `Updates have stopped: this page is as it was at ${renewedAt.toLocaleTimeString()}. ${obstacle}` : "";
+    if (warning.textContent !== text) warning.textContent = text;
+    warning.hidden = !obstacle;
+  }
   setTimeout(follow, 2000);
 }
 

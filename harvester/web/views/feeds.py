@@ -1,6 +1,5 @@
 """The feed list: its health, its latest entries, and changes to it. Nothing here touches the network."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,60 +7,59 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from extractors.errors import InputError
-from extractors.feeds.links import resolve
-from extractors.feeds.lists import feed_address, read_feed_list
+from extractors.feeds.lists import read_feed_list, typed_address
 from extractors.feeds.model import Subscription
+from harvester import values
+from harvester.archive import decisions
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import runs
 from harvester.plural import counted
-from harvester.sources.feeds.store import feed_list
+from harvester.sources.feeds.store import deciding, feed_list, health
 from harvester.web.console import changing, snapshot
-from harvester.web.notices import Notice, Undo, go_on
-from harvester.web.parameters import batch
+from harvester.web.notices import Notice, go_on, undo_of
+from harvester.web.parameters import batch, number
 
 blueprint = Blueprint("feeds", __name__, url_prefix="/feeds")
 
 _FEEDS = 50
 _ENTRIES = 12
 _PROBLEMS = 10
+_CHANGES = {"pause": deciding.pause, "resume": deciding.resume, "remove": deciding.remove}
 
 
 @blueprint.get("")
 def overview() -> str:
     db = snapshot()
+    polling = _polling(db)
     return render_template(
         "feeds.html",
-        feeds=batch(lambda *part: feed_list.troubled_first(db, *part), _FEEDS, 10**6),
+        feeds=batch(lambda *part: health.troubled_first(db, *part), _FEEDS, 10**6),
         count=feed_list.count(db),
         entries=feed_list.latest_entries(db, _ENTRIES),
-        is_polled=any(run.spider == "feeds" and run.state == "running" for run in runs.unended(db)),
+        is_polled=any(_watches(run) and "feeds" not in run.arguments for run in polling),
+        is_partly_polled=bool(polling),
     )
 
 
 @blueprint.get("/<int(max=999999999):number>")
 def one(number: int) -> str:
-    feed = feed_list.get(snapshot(), number)
+    db = snapshot()
+    feed = health.get(db, number)
     if feed is None:
-        abort(404, "That feed is not on the list.")
-    return render_template(
-        "feed.html", feed=feed, entries=feed_list.latest_entries(snapshot(), _FEEDS, number)
-    )
+        abort(404, "That feed is not on the list. If someone removed it, that can be undone under Decisions.")
+    entries = batch(lambda *part: feed_list.latest_entries(db, *part, feed_pk=number), _FEEDS, 10**6)
+    return render_template("feed.html", feed=feed, entries=entries)
 
 
 @blueprint.post("/add")
 def add() -> ResponseReturnValue:
-    """Also puts back a feed that was removed, as it was."""
-    form = request.form
-    if not (url := feed_address(form["url"])):
-        problem = (
-            f"“{form['url'][:200]}” is no feed's address. Give one that starts with https:// or http://."
-        )
+    typed = request.form["url"]
+    if not (url := typed_address(typed)):
+        problem = f"“{typed[:200]}” is no feed's address. Give one such as example.org/feed.xml."
         return go_on(Notice(problem, tone="bad"))
     with changing() as db:
-        added = _add(db, [Subscription(url, form.get("title") or None, resolve(form.get("home_page")))])
-        if added and form.get("state", "active") != "active":
-            feed_list.pause(db, url)
-    return go_on(Notice(f"Added {url}." if added else f"{url} is on the list already.", _removal(added)))
+        made = deciding.add(db, [Subscription(url)]) or _made_already(db, "add", url)
+    return go_on(Notice(f"Added {url}.", undo_of(made)) if made else Notice(f"{url} is on the list already."))
 
 
 @blueprint.post("/import")
@@ -74,43 +72,40 @@ def import_() -> ResponseReturnValue:
         except InputError as error:
             return go_on(Notice(str(error).replace(str(file), file.name), tone="bad"))
     with changing() as db:
-        added = _add(db, found.feeds)
-    text = f"Added {counted(len(added), 'feed')} of the {len(found.feeds):,} in the file."
+        made = deciding.add(db, found.feeds) or _made_already(db, "add", *(each.url for each in found.feeds))
+    text = f"Added {counted(len(made), 'feed')} of the {len(found.feeds):,} in the file."
     if found.problems:
-        text += f" {counted(len(found.problems), 'line')} gave no feed."
-    return go_on(
-        Notice(text, _removal(added), "warn" if found.problems else "good", found.problems[:_PROBLEMS])
-    )
+        text += f" It has {counted(len(found.problems), 'fault')}."
+    tone = "warn" if found.problems else "good"
+    return go_on(Notice(text, undo_of(made) if made else None, tone, found.problems[:_PROBLEMS]))
 
 
-@blueprint.post("/<any(pause, resume):change>")
+@blueprint.post("/<any(pause, resume, remove):change>")
 def switch(change: str) -> ResponseReturnValue:
-    url = request.form["url"]
+    url, address = request.form["url"], url_for(".overview") if change == "remove" else None
     with changing() as db:
-        before = feed_list.find(db, url)
-        (feed_list.pause if change == "pause" else feed_list.resume)(db, url)
-    if change == "resume" and before and before.state == "active":
-        return go_on(Notice(f"{url} is due now."))
-    opposite = url_for(".switch", change="resume" if change == "pause" else "pause")
-    return go_on(Notice(f"{change.capitalize()}d {url}.", Undo(opposite, {"url": url})))
+        feed = feed_list.find(db, url)
+        first = _CHANGES[change](db, url) if feed else None
+        made = [first] if first else _made_already(db, change, url)
+    if made:
+        stay = " Its documents stay." if change == "remove" else ""
+        return go_on(Notice(f"{change.capitalize()}d {url}.{stay}", undo_of(made)), address)
+    if feed is None:
+        text = f"{url} has been taken off the list meanwhile, so nothing was done."
+        return go_on(Notice(text, tone="warn"), url_for("review.log"))
+    return go_on(Notice(f"{url} is {'due now' if change == 'resume' else 'paused already'}."))
 
 
-@blueprint.post("/remove")
-def remove() -> ResponseReturnValue:
-    with changing() as db:
-        gone = [feed for url in request.form["urls"].splitlines() if (feed := feed_list.find(db, url))]
-        for feed in {feed.pk: feed for feed in gone}.values():
-            feed_list.remove(db, feed.url)
-    notice = Notice(f"Removed {counted(len(gone), 'feed')}.")
-    if len(gone) == 1:
-        kept = {name: getattr(gone[0], name) or "" for name in ("url", "title", "home_page", "state")}
-        notice = Notice(f"Removed {gone[0].url}. Its documents stay.", Undo(url_for(".add"), kept))
-    return go_on(notice, url_for(".overview"))
+def _made_already(db: Db, action: str, *urls: str) -> list[int]:
+    """By the first click of two, or by a colleague."""
+    seen = number("seen", decisions.last_number(db))
+    unseen = (decisions.since(db, seen, url) for url in urls)
+    return [made[-1].pk for made in unseen if made and made[-1].value.get("action") == action]
 
 
-def _add(db: Db, subscriptions: Sequence[Subscription]) -> list[str]:
-    return [each.url for each in subscriptions if feed_list.add(db, [each])]
+def _polling(db: Db) -> list[runs.RunRecord]:
+    return [run for run in runs.unended(db) if run.spider == "feeds" and run.state == "running"]
 
 
-def _removal(urls: Sequence[str]) -> Undo | None:
-    return Undo(url_for(".remove"), {"urls": "\n".join(urls)}) if urls else None
+def _watches(run: runs.RunRecord) -> bool:
+    return values.flag(run.arguments.get("watch", 0))

@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from harvester import values
 from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import Db
-from harvester.archive.decisions import Decision
+from harvester.archive.decisions import Decision, OvertakenError
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import backlog, ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
@@ -140,7 +140,7 @@ def undo() -> ResponseReturnValue:
         for each in reversed(numbers):
             try:
                 _undo(db, decisions.get(db, each), seen=number("seen", numbers[-1]))
-            except undoing.OvertakenError as error:
+            except OvertakenError as error:
                 obstacles.append(str(error))
     undid = f"Undid {counted(len(numbers) - len(obstacles), 'decision')}"
     if not obstacles:
@@ -153,7 +153,7 @@ def _undo(db: Db, decision: Decision, seen: int) -> None:
     """Not behind the back of a colleague who has decided more about the same thing."""
     later = decisions.since(db, seen, decision.subject)
     if later and not decision.undone_at and decision.kind != "ocr":
-        raise undoing.OvertakenError(
+        raise OvertakenError(
             f"Nothing was undone, as there is a newer decision about {decision.subject}: "
             f"{_told(later[-1])}. Look at it, and undo what you still want to."
         )

@@ -15,7 +15,9 @@ from harvester.sources.feeds.store.tables import feed_entries, feeds
 
 # A feed is `gone` once it has answered 410.
 State = Literal["active", "paused", "gone"]
-Health = Literal["new", "ok", "gap", "failing", "paused", "gone"]
+Health = Literal["new", "ok", "gap", "cut-off", "articles-failing", "failing", "paused", "gone"]
+
+CUT_OFF = "The feed is cut off. Its whole entries were taken; others may be missing."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class ListedFeed:
     last_modified: str | None
     # The latest sign that entries were missed. It stays the `problem` until a person clears it.
     gap: str | None
+    # Only `health` looks into this.
+    articles_fail: bool = False
 
     @property
     def names(self) -> set[str]:
@@ -56,6 +60,10 @@ class ListedFeed:
     def health(self) -> Health:
         if self.state != "active":
             return self.state
+        if self.articles_fail:
+            return "articles-failing"
+        if self.problem == CUT_OFF:
+            return "cut-off"
         return "failing" if self.failures else "gap" if self.gap else "ok" if self.polled_at else "new"
 
 
@@ -72,18 +80,11 @@ class LatestEntry:
     status: str
 
 
-_FEEDS = select(*(feeds.c[each.name] for each in fields(ListedFeed)))
+FEEDS = select(*(feeds.c[each.name] for each in fields(ListedFeed) if each.name in feeds.c))
 
 
 def listed(db: Db, *conditions: ColumnElement[bool]) -> list[ListedFeed]:
-    return [ListedFeed(*row) for row in db.execute(_FEEDS.where(*conditions).order_by(feeds.c.url))]
-
-
-def troubled_first(db: Db, limit: int, offset: int = 0) -> list[ListedFeed]:
-    """Failing and gone feeds, then those that were never polled, then the rest by name."""
-    name = func.lower(func.coalesce(feeds.c.title, feeds.c.url))
-    found = _FEEDS.order_by(feeds.c.problem.is_(None), feeds.c.polled_at.is_not(None), name, feeds.c.pk)
-    return [ListedFeed(*row) for row in db.execute(found.limit(limit).offset(offset))]
+    return [ListedFeed(*row) for row in db.execute(FEEDS.where(*conditions).order_by(feeds.c.url))]
 
 
 def count(db: Db) -> int:
@@ -91,13 +92,13 @@ def count(db: Db) -> int:
 
 
 def get(db: Db, pk: int) -> ListedFeed | None:
-    row = db.execute(_FEEDS.where(feeds.c.pk == pk)).first()
+    row = db.execute(FEEDS.where(feeds.c.pk == pk)).first()
     return ListedFeed(*row) if row else None
 
 
 def find(db: Db, url: str) -> ListedFeed | None:
     """By its address, or by the one that it has moved from."""
-    either = _FEEDS.where(or_(feeds.c.url == url, feeds.c.moved_from == url))
+    either = FEEDS.where(or_(feeds.c.url == url, feeds.c.moved_from == url))
     row = db.execute(either.order_by(feeds.c.url != url)).first()
     return ListedFeed(*row) if row else None
 
@@ -114,24 +115,25 @@ def add(db: Db, subscriptions: Iterable[Subscription]) -> int:
 
 def remove(db: Db, url: str) -> None:
     """What the feed brought stays in the archive."""
-    db.execute(delete(feeds).where(feeds.c.pk == _required(db, url).pk))
+    db.execute(delete(feeds).where(feeds.c.pk == required(db, url).pk))
 
 
 def pause(db: Db, url: str) -> None:
-    change(db, _required(db, url).pk, state="paused")
+    change(db, required(db, url).pk, state="paused")
 
 
 def resume(db: Db, url: str) -> None:
     """Make it due at once, even if it was gone or backing off, and take note of any gap."""
-    feed = _required(db, url)
-    change(db, feed.pk, state="active", due_at=0, gap=None, problem=feed.problem if feed.failures else None)
+    feed = required(db, url)
+    problem = None if feed.problem == feed.gap else feed.problem
+    change(db, feed.pk, state="active", due_at=0, gap=None, problem=problem)
 
 
 def change(db: Db, pk: int, **values: Any) -> None:
     db.execute(update(feeds).where(feeds.c.pk == pk).values(values))
 
 
-def latest_entries(db: Db, limit: int, feed_pk: int | None = None) -> list[LatestEntry]:
+def latest_entries(db: Db, limit: int, offset: int = 0, *, feed_pk: int | None = None) -> list[LatestEntry]:
     found = (
         select(feed_entries.c.seen_at, *feeds.c["url", "title"])
         .add_columns(*documents.c["id", "title", "date", "url", "status"])
@@ -139,10 +141,11 @@ def latest_entries(db: Db, limit: int, feed_pk: int | None = None) -> list[Lates
     )
     if feed_pk is not None:
         found = found.where(feeds.c.pk == feed_pk)
-    return [LatestEntry(*row) for row in db.execute(found.order_by(feed_entries.c.pk.desc()).limit(limit))]
+    found = found.order_by(feed_entries.c.pk.desc()).limit(limit).offset(offset)
+    return [LatestEntry(*row) for row in db.execute(found)]
 
 
-def _required(db: Db, url: str) -> ListedFeed:
+def required(db: Db, url: str) -> ListedFeed:
     if (feed := find(db, url)) is None:
         raise UsageError(f"{url} is not on the feed list. `harvester feeds list` shows what is.")
     return feed

@@ -11,7 +11,7 @@ from extractors.feeds.schedule import back_off, next_interval
 from extractors.feeds.targets import Seen
 from harvester.archive.db.catalog import Db, batches, catalog_of
 from harvester.clock import timestamp
-from harvester.sources.feeds.store import feed_list
+from harvester.sources.feeds.store import deciding, feed_list
 from harvester.sources.feeds.store.tables import feed_entries, feeds
 
 # Beyond those in the feed now. An entry that returns after it is forgotten is still known by its link.
@@ -83,7 +83,7 @@ def record_answer(db: Db, feed_pk: int, answer: Answer, shortest: float) -> None
         interval=interval,
         ttl=ttl,
         failures=0,
-        problem=gap,
+        problem=gap or (feed_list.CUT_OFF if answer.feed and answer.feed.cut_off else None),
         gap=gap,
         entries=feed.entries + new,
         etag=answer.etag,
@@ -120,6 +120,7 @@ def _move(db: Db, feed: feed_list.ListedFeed, url: str) -> feed_list.ListedFeed:
         only_here = (feed_entries.c.feed_pk == feed.pk, feed_entries.c.key.not_in(known))
         db.execute(update(feed_entries).where(*only_here).values(feed_pk=twin.pk))
         feed_list.remove(db, feed.url)
+        deciding.note_merger(db, feed, twin)
     kept, origin = twin or feed, feed.moved_from or feed.url
     feed_list.change(db, kept.pk, url=url, moved_from=origin if origin != url else feed.url)
     return kept

@@ -1,4 +1,4 @@
-"""A record has an id to be published under. A feed can be cut off, and a removed one can be put back."""
+"""A record has an id to be published under."""
 
 import sqlalchemy as sa
 from alembic import op
