@@ -54,7 +54,10 @@ def read_feed_list(path: Path) -> FeedList:
     if text.lstrip()[:1] in ("<", ""):
         lines = read_opml(text)
         if re.search(r"<opml\b", text, re.I) and not re.search(r"</opml\s*>", text, re.I):
-            report(text.rstrip().count("\n") + 1, "The file is cut off here, so feeds may be missing. Export it again.")
+            report(
+                text.rstrip().count("\n") + 1,
+                "The file is cut off here, so feeds may be missing. Export it again.",
+            )
     else:
         rows = read_sheet(
             path, ["url"], ["title"], aliases=_HEADINGS, headless=feed_address, on_bad_row=report

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 
-from flask import Flask, abort, current_app, render_template, request
+from flask import Flask, abort, current_app, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
@@ -13,12 +13,12 @@ from extractors.errors import InputError
 from extractors.formats import paged_types
 from harvester import values
 from harvester.archive import Archive, derivations
-from harvester.archive.publishing import publishing
+from harvester.archive.publishing import id_on_show, publishing
 from harvester.errors import HarvesterError, UsageError
 from harvester.web import guards, marking, notices, parameters, typesetting, wording
 from harvester.web.access import Access
 from harvester.web.citing import citation_tags
-from harvester.web.console import Console, console, end_snapshot
+from harvester.web.console import Console, console, end_snapshot, snapshot
 from harvester.web.pictures import Painter, phrases_to_mark
 from harvester.web.tallies import Tallies
 from harvester.web.views import (
@@ -103,6 +103,7 @@ def _build(console: Console) -> Flask:
             app.register_blueprint(part.blueprint)
         console.tallies.prepare(*review.TALLIES, *watch.TALLIES)
     app.before_request(_refuse_nul)
+    app.before_request(_follow_other_id)
     return app
 
 
@@ -110,6 +111,14 @@ def _refuse_nul() -> None:
     """PostgreSQL cannot even compare such text."""
     if any("\0" in each for each in (request.path, *request.values.values())):
         abort(400, "The request holds a NUL character, which no text in the archive does.")
+
+
+def _follow_other_id() -> ResponseReturnValue | None:
+    """A link with a record's own id works on a published site, and one with its public id in the console."""
+    given = (request.view_args or {}).get("record_id")
+    if given and request.method != "POST" and (shown := id_on_show(snapshot(), given)) not in (None, given):
+        return redirect(parameters.here(record_id=shown))
+    return None
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

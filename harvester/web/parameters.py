@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 from urllib.parse import quote, urlencode
 
 from flask import abort, request, url_for
@@ -57,11 +57,11 @@ def number(name: str, default: int) -> int:
     return int(given) if given else default
 
 
-def here() -> str:
+def here(**changes: Any) -> str:
     """This request's own address, encoded as the router would."""
     if request.endpoint is None:
         return "/"
-    return url_for(request.endpoint, **request.view_args or {}) + this_page().rstrip("?")
+    return url_for(request.endpoint, **(request.view_args or {}) | changes) + this_page().rstrip("?")
 
 
 def this_page(**changes: object) -> str:

@@ -108,7 +108,7 @@ class Model:
 
     def undo(self):
         if standing := decisions.since(self.db, 0):
-            with suppress(undoing.OvertakenError):
+            with suppress(decisions.OvertakenError):
                 return undoing.undo(self.db, self.random.choice([*standing, *standing[-1:] * 3]).pk).pk
         return None
 

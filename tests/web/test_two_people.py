@@ -116,3 +116,71 @@ def test_a_watching_worker_takes_up_each_request_and_the_page_shows_the_outcome(
         ben.goto("/review/quarantined")
         press(ben, "Release: notice.pdf", "Released")
         wait_until(lambda: harvest.statuses()[f"{files}/notice.pdf"] == "stored")
+
+
+def save(page, **typed):
+    for label, text in typed.items():
+        page.get_by_label(label.replace("_", " "), exact=label != "Caption").fill(text)
+    button(page, "Save").click()
+
+
+def test_the_second_to_save_a_field_sees_the_conflict_and_keeps_her_typing(people):
+    ann, ben = both_open(people, "/cases/900.US.801.30-103/correct")
+    save(ann, Docket="91-111", Court_below="Ann's court")
+    expect(ann.get_by_role("status")).to_contain_text("Corrected")
+    save(ben, Docket="91-222", Short_name="Ben's name")
+    expect(ben.get_by_role("alert")).to_contain_text("Docket is now 91-111.")
+    for label, text in {"Docket": "91-222", "Short name": "Ben's name", "Court below": "Ann's court"}.items():
+        expect(ben.get_by_label(label, exact=True)).to_have_value(text)
+    press_twice(ben, "Save", "Corrected")
+    expect(ben.locator("tbody tr")).to_have_count(2)
+    expect(ben.locator("tbody tr").first).to_contain_text(
+        "Corrected (short name: Ben's name; docket: 91-222)"
+    )
+
+    press(ben, "Remove this case", "Removed")
+    save(ann, Docket="91-333")
+    expect(ann.get_by_role("heading", name="This case was removed")).to_be_visible()
+    expect(ann.get_by_text("Not saved: Docket 91-333")).to_be_visible()
+    press(ann, "Undo the removal", "Undid 1 decision.")
+    expect(ann.get_by_label("Docket", exact=True)).to_have_value("91-222")
+
+
+def test_slips_of_the_hand_in_a_cases_form(people):
+    ann, _ = both_open(people, "/cases/900.US.1/correct")
+    save(ann, Decided="2091-01-08")
+    expect(ann.get_by_role("alert")).to_contain_text("Decided “2091-01-08”: expected a year from 1754 to")
+    save(ann, Decided="", Caption=" ")
+    expect(ann.get_by_role("alert")).to_contain_text("Caption: every case needs one.")
+    save(ann, Caption="A", First_page="one")
+    expect(ann.get_by_role("alert")).to_contain_text("First page “one”")
+
+    ann.goto("/cases/900.US.1/correct")
+    ann.get_by_label("I have checked this case").check()
+    save(ann, Caption="ABEL AND SONS v. BAKER AND DAUGHTERS")
+    expect(ann.get_by_role("status")).to_contain_text("Corrected")
+    expect(ann.get_by_label("Short name")).to_have_value("Abel v. Baker")
+    expect(ann.get_by_text("To be checked")).to_have_count(0)
+    save(ann, Last_page="5")
+    expect(ann.get_by_text("To be checked: page 5 also belongs to 900.US.5.")).to_be_visible()
+    ann.get_by_label("I have checked this case").check()
+    save(ann, First_page="2", Last_page="4")
+    expect(ann.get_by_text("first page: 2")).to_be_visible()
+
+    ann.goto("/volumes/900/add")
+    ann.get_by_label("Caption").fill("LAMP v. POST")
+    ann.get_by_label("First page").fill("1")
+    press_twice(ann, "Add the case", "Added the case 900.US.1.2.")
+    expect(ann.locator("#citation")).to_contain_text("Lamp v. Post, 900 U.S. 1")
+
+
+def test_a_removed_feed_comes_back_with_its_entries_and_health(people):
+    ann, ben = both_open(people, "/feeds")
+    before = ann.locator("#feeds a, #feeds .badge, #feeds .alarm").all_inner_texts()
+    ben.get_by_role("link", name="Harbour News").click()
+    press_twice(ann, "Remove: Harbour News", "Its documents stay.")
+    expect(ben.locator("#stale")).to_contain_text("Updates have stopped")
+    press(ben, "Pause: Harbour News", "taken off the list meanwhile")
+    expect(ben.locator("tbody tr", has_text="Removed a feed")).to_have_count(1)
+    press(ann, "Undo", "Undid 1 decision.")
+    expect(ann.locator("#feeds a, #feeds .badge, #feeds .alarm")).to_have_text(before)

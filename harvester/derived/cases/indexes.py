@@ -39,7 +39,9 @@ def volume_index(edition: Edition, contents: Contents) -> str:
         f'<a href="{PAGES_SHEET}">Pagination (CSV)</a></nav>\n',
         f"<header>\n<h1>{title}</h1>\n<p>{summary(edition)}</p>\n</header>\n<main>\n",
     ]
-    flagged = [[*_cells(case, contents)[:2], escape("; ".join(case.public_flags))] for case in cases if case.flags]
+    flagged = [
+        [*_cells(case, contents)[:2], escape("; ".join(case.public_flags))] for case in cases if case.flags
+    ]
     parts.append(_table("<h2>To check</h2>", ("Page", "Case", "Why"), flagged))
     for kind, heading in (("opinion", "Opinions"), ("in-chambers", "Opinions in chambers")):
         rows = [[*_cells(case, contents), case.decided] for case in cases if case.kind == kind]

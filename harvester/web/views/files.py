@@ -32,7 +32,9 @@ def original(record_id: str) -> Response:
     name = re.sub(r"[\x00-\x1f\x7f/\\]", "_", kept.name or "original")
     # Whatever it is, a browser must save it and not run it. Reference managers ask whether it is a PDF.
     is_pdf = isinstance(kept, Record) and kept.status == "stored" and kept.mime == mimes.PDF
-    response = send_file(stream, mimes.PDF if is_pdf else mimes.UNKNOWN, as_attachment=True, download_name=name)
+    response = send_file(
+        stream, mimes.PDF if is_pdf else mimes.UNKNOWN, as_attachment=True, download_name=name
+    )
     response.content_length = kept.size or 0
     response.headers["Content-Security-Policy"] = "sandbox; default-src 'none'"
     return response

@@ -34,7 +34,9 @@ def correct(case_id: str) -> ResponseReturnValue:
         with changing() as db:
             held = lookup.get(db, case_id) or held
             conflicts = _conflicts(held.case, edited)
-            made = None if conflicts else lookup.correct(db, case_id, edited) or _made_already(db, held, edited)
+            made = (
+                None if conflicts else lookup.correct(db, case_id, edited) or _made_already(db, held, edited)
+            )
     except UsageError as error:
         return _sheet(held.case.volume, held, _in_form_words(error)), 400
     if conflicts:

@@ -28,7 +28,9 @@ def index() -> Response:
         return part(1)
     count = browsing.count_readable(snapshot()) + lookup.count(snapshot(), browsing.STORED)
     numbers = range(1, (count - 1) // _ADDRESSES + 2)
-    return _xml("sitemapindex", "sitemap", [url_for(".part", number=each, _external=True) for each in numbers])
+    return _xml(
+        "sitemapindex", "sitemap", [url_for(".part", number=each, _external=True) for each in numbers]
+    )
 
 
 @blueprint.get("/sitemap-<int(min=1, max=50000):number>.xml")

@@ -64,7 +64,9 @@ def undo(db: Db, decision: Decision) -> None:
     if value["action"] == "remove":
         _put_back(db, value["row"], value["entries"])
     elif (feed := feed_list.get(db, value["feed"])) is None:
-        raise OvertakenError(f"{decision.subject} has been removed from the feed list since. Undo that first.")
+        raise OvertakenError(
+            f"{decision.subject} has been removed from the feed list since. Undo that first."
+        )
     elif "before" not in value:
         feed_list.remove(db, feed.url)
     elif value["before"]:

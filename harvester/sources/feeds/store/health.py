@@ -42,8 +42,12 @@ def _examined(
 
 def _articles_fail() -> ColumnElement[bool]:
     """Some have been tried, and none of the latest of those is stored."""
-    tried = select(documents.c.status).join_from(feed_entries, documents, documents.c.id == feed_entries.c.record)
-    tried = tried.where(feed_entries.c.feed_pk == feeds.c.pk, documents.c.status.not_in(("pending", "withdrawn")))
+    tried = select(documents.c.status).join_from(
+        feed_entries, documents, documents.c.id == feed_entries.c.record
+    )
+    tried = tried.where(
+        feed_entries.c.feed_pk == feeds.c.pk, documents.c.status.not_in(("pending", "withdrawn"))
+    )
     latest = tried.order_by(feed_entries.c.pk.desc()).limit(1).correlate(feeds)
     statuses = [latest.offset(place).scalar_subquery() for place in range(_LATEST)]
     return and_(*(func.coalesce(each, "") != "stored" for each in statuses), statuses[0].is_not(None))

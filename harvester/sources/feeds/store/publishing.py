@@ -19,7 +19,9 @@ def narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: boo
         views[source].hide(source.c.url, _gives_away_a_feed(source, document_pk, is_sqlite=is_sqlite))
 
 
-def _gives_away_a_feed(source: Table, document_pk: ColumnElement[int], *, is_sqlite: bool) -> ColumnElement[bool]:
+def _gives_away_a_feed(
+    source: Table, document_pk: ColumnElement[int], *, is_sqlite: bool
+) -> ColumnElement[bool]:
     listed, address = documents.alias("listed"), source.c.url
     if is_sqlite:
         feeds = func.json_each(listed.c.metadata, "$.feed")
