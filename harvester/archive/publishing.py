@@ -33,11 +33,12 @@ from harvester.archive.db.schema import documents, facets, pages, versions
 from harvester.archive.db.subjects import all_tables, subject_modules
 from harvester.archive.records.facets import TAG, fold
 from harvester.archive.records.filters import Filters
+from harvester.archive.records.headings import HEADING_KEYS
 from harvester.errors import UsageError
 
 # The metadata that any catalogue would show. All other keys are private until the keeper names them.
 PUBLIC_KEYS = (
-    *("author", "authors", "citation", "sudoc", "granule", "witnesses", "subjects", "isbn", "doi"),
+    *HEADING_KEYS,
     *("creator", "publisher", "subject", "keywords", "language", "issn", "created", "modified", "published"),
     *("captured_at", "date_issued", "volume", "part", "edition", "first_page", "case_name", "argued", "term"),
     *("docket", "dockets", "collection", "congress", "session", "chamber", "committee", "committee_names"),
@@ -105,9 +106,9 @@ def publishing(catalog: Catalog, publication: Publication) -> Iterator[None]:
 
 def id_on_show(db: Db, record_id: str) -> str | None:
     """The id that a record has here, from its own or its public one."""
-    return db.scalar(
-        select(documents.c.id).where(documents.c.public_id.in_([record_id, public_id(record_id)]))
-    )
+    is_meant = documents.c.public_id.in_([record_id, public_id(record_id)])
+    found: str | None = db.scalar(select(documents.c.id).where(is_meant))
+    return found
 
 
 def _statements(db: Db, publication: Publication) -> Iterator[str]:

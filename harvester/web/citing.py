@@ -58,7 +58,8 @@ def _of_paper(paper: Paper) -> _Tags:
     yield "publication_date", _date(paper.date)
     yield "technical_report_institution", "United States Congress"
     yield "technical_report_number", paper.number
-    pdfs = [each.id for each in paper.files or [paper.record] if each.mime == mimes.PDF]  # type: ignore[attr-defined]
+    pdfs = [each.id for each in paper.files if each.mime == mimes.PDF]
+    pdfs += [paper.record.id] if paper.record.mime == mimes.PDF else []
     yield from _addresses(paper.record, pdfs[0] if len(pdfs) == 1 else None)
 
 
@@ -67,7 +68,7 @@ def _of_record(record: Record) -> _Tags:
     yield "publication_date", _date(record.date)
     known = {key.lower(): value for key, value in record.metadata.items()}
     for name, keys in _KEYS.items():
-        found = next(filter(None, map(known.get, keys)), [])
+        found: Any = next(filter(None, map(known.get, keys)), [])
         for value in found if isinstance(found, list) else str(found).split(";"):
             yield name, value.strip() if isinstance(value, str) else None
     yield from _addresses(record, record.id if record.mime == mimes.PDF else None)

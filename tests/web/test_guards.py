@@ -12,7 +12,7 @@ PASSWORD = "a long pass phrase"
 
 def changing_addresses(visitor):
     rules = visitor.client.application.url_map.iter_rules()
-    filled = {"case_id": "900.US.1", "volume": 900, "verdict": "reject", "change": "pause"}
+    filled = {"case_id": "900.US.1", "record_id": "a", "volume": 900, "verdict": "reject", "change": "pause"}
     return [rule.build(filled, append_unknown=False)[1] for rule in rules if "POST" in rule.methods]
 
 

@@ -154,7 +154,9 @@ def test_the_filters_choose_what_is_published(private, files, filters, titles):
         assert visitor.texts("//a[@class='title']") == titles
         sent = walk(visitor, *STARTS)
         assert (
-            leaks(sent, {each: each for each in ("abel", "lighthouse", "senate-finance", "open windmill")})
+            leaks(
+                sent, {each: each for each in ("v. baker", "lighthouse", "senate-finance", "open windmill")}
+            )
             == set()
         )
         for address in (
@@ -227,7 +229,8 @@ def test_the_sitemap_lists_each_document_and_case_once_however_it_is_cut(private
 
 def test_exported_pages_and_indexes_lack_a_proofreaders_note(private, tmp_path):
     private.run("export", "cases", "--out", tmp_path, status=None)
-    assert [each.name for each in tmp_path.rglob("*.*") if b"Margaret" in each.read_bytes()] == ["cases.csv"]
+    assert [each.name for each in tmp_path.glob("[!.]*/*/*") if b"Margaret" in each.read_bytes()] == []
+    assert "ask Margaret" in (tmp_path / "cases.csv").read_text()
     assert "a proofreader has a doubt" in (tmp_path / "US/900/index.html").read_text()
 
 

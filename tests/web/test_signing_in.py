@@ -15,7 +15,9 @@ NAME = "library.localhost"
 
 @pytest.fixture
 def page(browser):  # noqa: F811
-    with browser.new_context(ignore_https_errors=True, permissions=["clipboard-read"]) as context:
+    with browser.new_context(
+        ignore_https_errors=True, permissions=["clipboard-read", "clipboard-write"]
+    ) as context:
         context.set_default_timeout(PATIENCE)
         yield context.new_page()
 

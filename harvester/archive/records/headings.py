@@ -6,10 +6,11 @@ from typing import Any
 from sqlalchemy import func, select, update
 
 from harvester.archive.db.catalog import Db
+from harvester.archive.db.public_ids import public_id
 from harvester.archive.db.schema import documents, pages
 
 # No other metadata is indexed, since a snippet would show it to the readers of a published collection.
-_KEYS = (
+HEADING_KEYS = (
     "author",
     "authors",
     "citation",
@@ -25,9 +26,9 @@ _LONGEST = 20_000
 
 def heading_of(record_id: str, title: str | None, metadata: Mapping[str, Any]) -> str:
     """A line for each value."""
-    lists = (found if isinstance(found := metadata.get(key), list) else [found] for key in _KEYS)
+    lists = (found if isinstance(found := metadata.get(key), list) else [found] for key in HEADING_KEYS)
     values = [title, *(value for each in lists for value in each)]
-    if "collection" in metadata:
+    if "collection" in metadata and public_id(record_id) == record_id:
         # A publisher's collection knows a document by the key in its id, such as CHRG-112shrg74567.
         values.append(record_id.partition("!/")[0].partition("/")[2])
     lines = (" ".join(str(value).split()) for value in values if value and isinstance(value, str | int))

@@ -30,10 +30,9 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
   button.hidden = false;
   button.addEventListener("click", async () => {
     getSelection().selectAllChildren(source);
-    // Browsers offer the clipboard only over HTTPS and on this machine.
-    if (navigator.clipboard) await navigator.clipboard.writeText(source.textContent);
-    else document.execCommand("copy");
-    button.textContent = "Copied";
+    // Browsers offer the clipboard only over HTTPS and on this machine, and may refuse it there too.
+    const written = await navigator.clipboard?.writeText(source.textContent).then(() => true, () => false);
+    button.textContent = written || document.execCommand("copy") ? "Copied" : "Selected: copy it now";
     setTimeout(() => (button.textContent = label), 2000);
   });
 }

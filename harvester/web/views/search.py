@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import get_args
 
@@ -23,7 +23,6 @@ from harvester.web.parameters import batch, this_page
 
 blueprint = Blueprint("search", __name__)
 
-_STORED = Filters(status=("stored",))
 _FACETS = ("committee", "congress")
 _KEYS = (*_FACETS, "kind", "author", "speaker")
 _FILTERS = ("source", *_KEYS, "type", "since", "until")
@@ -57,7 +56,10 @@ TALLIES = (holdings, choices)
 
 @blueprint.get("/")
 def front() -> str:
-    newest, volumes = browsing.newest(snapshot(), _STORED, _NEWEST), splits.volumes(snapshot(), _STORED)
+    newest, volumes = (
+        browsing.newest(snapshot(), browsing.STORED, _NEWEST),
+        splits.volumes(snapshot(), browsing.STORED),
+    )
     return render_template("front.html", newest=newest, volumes=volumes, **_form())
 
 
@@ -80,7 +82,7 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
         return {
             "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
         }
-    search = Search(db, typed, filters)
+    search = Search(db, typed, replace(filters, primary=console().access.publication.narrows_pages))
     order: Order = next((each for each in get_args(Order) if each == request.args.get("sort")), "relevance")
     grouping, within = Grouping(db, search, order), request.args.get("in")
     fetch = partial(grouping.within, within, request.args.get("of", "")) if within else grouping.groups
