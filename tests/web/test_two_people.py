@@ -164,8 +164,8 @@ def test_slips_of_the_hand_in_a_cases_form(people):
     save(ann, Last_page="5")
     expect(ann.get_by_text("To be checked: page 5 also belongs to 900.US.5.")).to_be_visible()
     ann.get_by_label("I have checked this case").check()
-    save(ann, First_page="2", Last_page="4")
-    expect(ann.get_by_text("first page: 2")).to_be_visible()
+    save(ann, First_page="3", Last_page="4")
+    expect(ann.get_by_text("first page: 3")).to_be_visible()
 
     ann.goto("/volumes/900/add")
     ann.get_by_label("Caption").fill("LAMP v. POST")

@@ -82,7 +82,7 @@ def find(case_id: str) -> HeldCase:
         made = decisions.since(snapshot(), 0, case_id)
         if made and made[-1].value.get("action") == "remove":
             page = render_template("removed_case.html", removal=made[-1], volume=volume_of(case_id))
-            abort(make_response(page, 410))
+            abort(make_response(page, 404))
     if held is None:
         abort(404, "The collection has no such case. Search for its citation, or for a party.")
     return held
