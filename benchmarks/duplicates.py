@@ -1,6 +1,6 @@
 """Prints what `--similar 0.8` drops among real articles, and how its work grows with the number of texts.
 
-python -m benchmarks.duplicates [--data FOLDER] [--texts 1000000]
+python -m benchmarks.duplicates [--data FOLDER] [--texts 500000]
 """
 
 import json

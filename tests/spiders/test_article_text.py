@@ -71,7 +71,7 @@ def test_reprocess_applies_it_and_the_choice_outlives_later_runs(harvest, site):
     assert text_of(harvest) == f"{STORY} It has begun."
 
 
-def test_a_change_of_text_does_not_take_the_place_of_a_refresh(harvest, site):
+def test_a_change_of_text_does_not_take_the_place_of_a_refresh(harvest, site, either_database):
     harvest.crawl("urls", urls="list.txt")
     site["/story"] = Reply(page(f"{STORY} It has begun."))
     harvest.crawl("urls", urls="list.txt", refresh=1, text="article")

@@ -105,6 +105,14 @@ def test_a_package_opens_on_its_paper(hearings):
         assert "Our lanterns burn paraffin" in visitor.follow("Page 2")
 
 
+def test_every_passage_of_a_result_names_its_speaker(hearings):
+    with visiting(hearings.archive) as visitor:
+        visitor.go("/search?q=keepers&speaker=Wick")
+        further = visitor.texts("//p[@class='snippet further']/a")
+    assert further
+    assert all(each.endswith("(Thomas B. Wick)") for each in further)
+
+
 def test_a_report_opens_on_its_paper_and_a_loose_transcript_has_one(hearings, exported):
     with visiting(hearings.archive) as visitor:
         assert "A report on oil, 118th Cong. (2024)." in visitor.go(f"/documents/gpo/{REPORT}")
