@@ -10,6 +10,7 @@ from extractors.theses.submissions import Submission
 SUFFIXES = (".pdf", ".txt")
 _DAY = re.compile(r"(?<!\d)((19|20)\d\d[01]\d[0-3]\d)(?!\d)")
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z\d,-])\d{5,6}(?!\d)|\d{9,}")
+_BARE_NUMBER = re.compile(r"(AAI)?\d+\.pdf", re.IGNORECASE)
 _SUPPLEMENT = re.compile(
     r"(?<![a-z])(appendi|annex|supp(l|(?![a-z]))|errat|readme|licen[sc]e|permission|(data|abstract)(?![a-z]))",
     re.IGNORECASE,
@@ -25,6 +26,9 @@ def is_of_one_thesis(folder: Path, files: Sequence[Path], submissions: int, know
     parts = {part for file in inside for part in file.parts}
     own = {number for number in numbers_in(name) if number in known}
     others = {number for part in parts for number in numbers_in(part) if number in known}
+    # A thesis whose record has not come yet is no appendix.
+    bare = (file.stem for file in inside if _BARE_NUMBER.fullmatch(file.name))
+    others = others.union(*map(_likely_numbers, bare))
     if not own:
         # ProQuest's upload folders have shorter numbers.
         own = set(numbers_in(name)) if submissions else _likely_numbers(name)

@@ -70,6 +70,11 @@ def test_a_folder_of_theses_is_not_taken_for_one(triage, tmp_path):
     assert "may be two theses" in results(tmp_path / "out")["7000003"]["reason"]
 
 
+def test_a_thesis_without_a_record_is_no_appendix_of_its_neighbour(triage, tmp_path):
+    triage({"7000001/7000001.pdf": PDF, "7000001/7000002.pdf": PDF}, records=[marc_record("7000001")])
+    assert set(statuses(tmp_path)) == {"7000001", "7000002"}
+
+
 def test_what_was_decided_under_a_files_name_holds_for_its_folder(triage, tmp_path):
     (tmp_path / "old.map").write_text("roe 1/100\n")
     (tmp_path / "mine.csv").write_text("id,handle\nroe,1/7\npoe,1/7\n")
