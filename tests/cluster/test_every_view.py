@@ -109,7 +109,7 @@ def test_every_page_of_the_console():
             with client.get(address) as answer:
                 assert answer.status_code < 400, f"{address}: {answer.text}"
                 if answer.mimetype == "text/html":
-                    links = html.fromstring(answer.text).xpath("//a/@href | //img/@src")
+                    links = html.fromstring(answer.text).xpath("//a/@href | //link/@href | //img/@src")
                     waiting += [to for link in links if (to := urljoin(address, link)).startswith("/")]
         reached = {routes.match(urlsplit(address).path)[0] for seen in kinds.values() for address in seen}
         views = {rule.endpoint for rule in app.url_map.iter_rules() if "GET" in rule.methods}
