@@ -25,7 +25,7 @@ def notes(count):
 def test_a_block_closes_the_host_costs_no_attempts_and_lengthens_the_delay(harvest, site):
     documents = notes(30)
     shelve(site, documents | {"/5.txt": OF_THE_SITE["block"](site, documents["/5.txt"])})
-    run = {"base_url": site.url, "HARVESTER_MAX_ATTEMPTS": 1, "DOWNLOAD_DELAY": 0.02}
+    run = {"base_url": site.url, "HARVESTER_MAX_ATTEMPTS": 1, "DOWNLOAD_DELAY": 0.05}
     for _ in range(2):
         done = harvest.crawl("shelf", status=3, **run)
         assert done.counts.keys() <= {"listed", "new", "pending"}
@@ -36,7 +36,7 @@ def test_a_block_closes_the_host_costs_no_attempts_and_lengthens_the_delay(harve
     site.answer_to_all = None
     harvest.crawl("shelf", **run)
     assert set(harvest.statuses().values()) == {"stored"}
-    assert min(site.gaps()) >= 0.04
+    assert min(site.gaps()) >= 0.09
 
 
 def test_forbidden_files_in_a_row_are_no_block(harvest, site):
