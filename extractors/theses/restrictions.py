@@ -7,7 +7,7 @@ from extractors.text.dates import parse_date
 
 # ProQuest puts these in most records. They bind its own sales, and say nothing of a repository.
 _SALES_NOTE = re.compile(
-    r"this item (must not be (sold|added) to any third[ -]party (vendors|search indexes)"
+    r"this item (must not be sold to any third[ -]party vendors"
     r"|is not available from proquest dissertations (&|and) theses( global)?)",
     re.IGNORECASE,
 )

@@ -145,6 +145,7 @@ def test_a_body_without_a_role_counts_only_if_it_is_the_university(described, gr
         ("##$fUnrestricted online access$2star", False),
         ("##$aThis item must not be sold to any third party vendors.", False),
         ("##$aThis item must not be sold to any third party vendors. Campus only.", True),
+        ("##$aThis item must not be added to any third party search indexes.", True),
     ],
 )
 def test_a_note_on_access_holds_unless_it_is_plainly_harmless_or_over(described, note, holds):
