@@ -100,11 +100,8 @@ def _trimmed(lines: list[Line], rules: Sequence[Rule]) -> list[Line]:
         start -= 1
     # Notes under the last rule may be parted from their marks.
     end = max((place for place in range((start + stop) // 2 + 1, stop) if is_ruled_off(place)), default=stop)
-    if (
-        end < stop
-        and not has_rule(lines[stop - 1], -3, 0)
-        and not any(e.has_figures for e in lines[end:stop])
-    ):
+    has_rows = any(_is_row(line, len(borders) + 1) for line in lines[end:stop])
+    if end < stop and not has_rows and not has_rule(lines[stop - 1], -3, 0):
         return lines[start:end]
     # The cells of the last row may run on.
     while stop < len(lines) and is_close(stop, 1.4) and not is_ruled_off(stop):
@@ -114,6 +111,10 @@ def _trimmed(lines: list[Line], rules: Sequence[Rule]) -> list[Line]:
             break
         stop += 1
     return lines[start:stop]
+
+
+def _is_row(line: Line, width: int) -> bool:
+    return line.has_figures or (len(line.phrases) >= width and len(line.phrases[0].text) > 3)
 
 
 def _body(lines: Sequence[Line], ruled_off: Sequence[bool], extents: Sequence[Stretch]) -> list[list[Line]]:

@@ -142,8 +142,9 @@ def _is_cell(paragraph: list[Phrase], rules: Sequence[Rule]) -> bool:
         and rule.end - rule.start > area.right - area.left + 5 * size
     ]
     reach = _TALLEST_ROW * size
-    return any(0 < rule.at - area.top < reach for rule in over) and any(
-        0 < area.bottom - rule.at < reach for rule in over
+    heights = [rule.at for rule in over]
+    return any(area.bottom < y < area.top + reach for y in heights) and any(
+        area.bottom - reach < y < area.top for y in heights
     )
 
 

@@ -50,7 +50,8 @@ class _Network:
 
     def __init__(self, level: list[Rule], upright: list[Rule]) -> None:
         self.xs, self._walls = _tracks(upright, level)
-        self.ys, self._floors = _tracks(level, upright)
+        # A rule that starts under a heading shows where the next row does.
+        self.ys, self._floors = _tracks([*level, *(Rule(rule.end, 0, 0) for rule in upright)], upright)
         self.area = Area(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
         self._upright = upright
 

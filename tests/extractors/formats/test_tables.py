@@ -178,3 +178,11 @@ def test_an_estimate_and_its_error_share_a_ruled_cell(page_of):
     ]
     page = page_of(level(195, 181, 153, 139) + upright(30, 140, 250, 360, bottom=139) + setting(rows))
     assert rows_in(page)[1:] == [["Leith and Granton", "2.5 (0.1)", "9.0 (0.4)"], rows[3]]
+
+
+def test_a_paragraph_in_a_striped_table_is_a_cell(page_of):
+    meaning = PROSE.split("\n")
+    rows = [["Term", "Meaning", "Page"], ["Record", meaning[0], "7"], ["", meaning[1]], ["", meaning[2]]]
+    rows += [["Tare", "Empty weight", "2"]]
+    page = page_of("q 0.9 g 30 181 360 14 re f Q " + level(139, right=390) + setting(rows, (35, 90, 360)))
+    assert rows_in(page) == [rows[0], ["Record", " ".join(meaning[:3]), "7"], rows[4]]
