@@ -3,9 +3,11 @@
 import gzip
 import hashlib
 import random
+from dataclasses import replace
 
 from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import shelve, wait_until
+from tests.faults.forked import ForkedHarvest
 from tests.sites.server import Reply, redirect
 
 PDF = build_pdf(["The first page.", "The second page."])
@@ -105,3 +107,13 @@ def test_a_record_keeps_the_listed_address_and_a_harmless_name(harvest, site):
         "outside.pdf",
     )
     assert (records["shelf/loop"].status, "redirect" in records["shelf/loop"].reason) == ("failed", True)
+
+
+def test_a_download_that_broke_off_behind_its_last_byte_costs_no_further_try(tmp_path, site):
+    harvest, whole = ForkedHarvest(tmp_path), Reply("High water at noon.", "text/plain", validators=True)
+    endless = replace(whole, chunked=True, announce_length=False, cut_at=-5, linger=0.2)
+    shelve(site, {"/tides.txt": [endless, whole]})
+    harvest.crawl("shelf", base_url=site.url, status=3)
+
+    assert harvest.crawl("shelf", base_url=site.url).counts == {"listed": 1, "new": 1}
+    assert [visit.status for visit in site.visits_to("/tides")] == [200, 416, 200]

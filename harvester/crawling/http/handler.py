@@ -20,7 +20,7 @@ from yarl import URL
 
 from harvester.crawling.http.addresses import is_public, without_credentials
 from harvester.crawling.http.client import Client, step_aside
-from harvester.crawling.http.failures import ConnectionFailed, CutOff, PrivateAddress
+from harvester.crawling.http.failures import CutOff, PrivateAddress
 from harvester.crawling.http.headers import brings_document, header_texts
 from harvester.crawling.http.host import Visit
 from harvester.crawling.http.partial import PartialFile
@@ -59,6 +59,15 @@ class StreamingHandler(BaseDownloadHandler):
             await session.close()
 
     async def download_request(self, request: Request) -> Response:
+        partial: PartialFile | None = request.meta.get("partial_file")
+        response = await self._exchange(request)
+        # As after a kill just behind the last byte. That is no failure of the server's, and costs no try.
+        if partial and response.status == 416 and partial.range_headers(request.url):
+            partial.discard()
+            return await self._exchange(request)
+        return response
+
+    async def _exchange(self, request: Request) -> Response:
         host = urlparse_cached(request).hostname or ""
         if request.meta.get("public_only") and not is_public(host):
             raise PrivateAddress
@@ -134,9 +143,6 @@ class StreamingHandler(BaseDownloadHandler):
             flags = ["on_disk"] if is_proven else ["on_disk", "unproven"]
             status = 200 if answer.status == 206 else answer.status
             return Response(request.url, status=status, headers=headers, flags=flags)
-        if partial and answer.status == 416 and partial.range_headers(request.url):
-            partial.discard()
-            raise ConnectionFailed("The server would not resume the download.")
         keep_first = _LONGEST_ERROR_PAGE if partial else request.meta.get("keep_first")
         content = await self._read(answer, named, body, keep_first)
         kind = responsetypes.from_args(headers=headers, url=request.url, body=content)
