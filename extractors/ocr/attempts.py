@@ -10,7 +10,7 @@ from PIL import Image
 from extractors.ocr import tesseract
 from extractors.ocr.boxes import Boxes, Frame, Line
 from extractors.ocr.languages import CODES, SCRIPTS, installed_languages, without_word_list
-from extractors.ocr.lines import LARGE_LETTER, letter_height, skew_of, turned, without_glare
+from extractors.ocr.lines import LARGE_LETTER, letter_height, skew_of, turned
 from extractors.ocr.quality import detect_language
 
 # Good pages reach 0.9, and a page that is upside down about 0.35.
@@ -86,7 +86,7 @@ class Recognizer:
 
     def read(self, page: Image.Image, dpi: float, languages: str | None) -> tuple[Attempt, Boxes]:
         """With no `languages`, the page is read in its own."""
-        page, missing = without_glare(page), None
+        missing = None
         if languages:
             best = _upright(page, _straightened(page, dpi, languages))
         else:

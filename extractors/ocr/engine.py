@@ -23,6 +23,10 @@ MOST_PIXELS = 40_000_000
 
 _LONGEST_SIDE = 32_000
 _FAINTEST_INK = 24
+_GREYS = slice(32, 240)
+_LEAST_GREY = 0.1
+# A photograph, evenly lit, gives letters of less confidence.
+_LEGIBLE = 0.5
 
 
 class Reading(NamedTuple):
@@ -47,12 +51,27 @@ def recognize(image: "Image", dpi: float, options: ReadOptions) -> Reading:
         return Reading("", 1)
     if max(image.size) > _LONGEST_SIDE:
         image = image.reduce(max(image.size) // _LONGEST_SIDE + 1)
+    reading, as_read = _read(image, dpi, options)
+    if sum(image.histogram()[_GREYS]) < _LEAST_GREY * image.width * image.height:
+        return reading
+    # It needs numpy, which a page in black and white does not.
+    from extractors.ocr.lighting import evenly_lit, hides_writing
+
+    if hides_writing(as_read):
+        second, _ = _read(evenly_lit(image), dpi, options)
+        if second.confidence >= _LEGIBLE and is_better(second, reading.text):
+            return second
+    return reading
+
+
+def _read(image: "Image", dpi: float, options: ReadOptions) -> tuple[Reading, "Image"]:
+    """Also gives the picture as it was turned for Tesseract."""
     languages = None if options.ocr_languages == AUTO_LANGUAGE else "+".join(options.ocr_languages)
     best, boxes = _recognizer().read(image, dpi, languages)
     text = (
         lay_out(_words(boxes.lines)) if options.layout else join_broken_words(mark_breaks(best.result.text))
     )
-    return Reading(text, best.confidence, boxes.packed())
+    return Reading(text, best.confidence, boxes.packed()), best.image
 
 
 def is_better(reading: Reading, text: str) -> bool:

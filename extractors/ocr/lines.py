@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from PIL import Image, ImageChops, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageStat
 
 _THUMBNAIL = 1000
 _STRIPS = 48
@@ -27,13 +27,11 @@ _SLIGHT = 2
 # In pixels: lower marks are specks, dots and accents.
 _LOWEST_LETTER = 9
 _FEWEST_LETTERS = 100
-# A page with less grey than this share is black on white.
-_LEAST_GREY = 0.1
 
 
 def skew_of(image: Image.Image) -> float:
     """The degrees to turn a page counter-clockwise, so that its lines are level. 0 if it needs no turn."""
-    strokes = _strokes(_thumbnail(image))
+    strokes = _strokes(image.reduce(max(image.size) // _THUMBNAIL + 1))
     strips = strokes.resize((_STRIPS, strokes.height), Image.Resampling.BOX).convert("F")
 
     def sharpness(degrees: float) -> float:
@@ -62,16 +60,6 @@ def turned(image: Image.Image, degrees: float) -> Image.Image:
     return image.rotate(degrees, resampling, expand=True, fillcolor=paper)
 
 
-def without_glare(image: Image.Image) -> Image.Image:
-    """Nothing is left lighter than the paper. Tesseract takes grey paper on a white ground for ink."""
-    if sum(image.histogram()[32:-16]) < _LEAST_GREY * image.width * image.height:
-        return image
-    thumbnail = _thumbnail(image)
-    beside_strokes = ImageStat.Stat(thumbnail.filter(ImageFilter.MaxFilter(3)), _strokes(thumbnail))
-    paper = beside_strokes.median[0] if beside_strokes.count[0] else 255
-    return image.point(lambda shade: min(shade, paper))
-
-
 def letter_height(image: Image.Image) -> int:
     """Of a level page: about the pixels of an x in its smaller type. 0 if it has too little writing."""
     strips = _strokes(image.reduce((2, 1))).resize((_STRIPS, image.height), Image.Resampling.BOX)
@@ -94,10 +82,6 @@ def _count_lines(rows: Iterable[float]) -> int:
     lines = [band for band in bands if len(band) in _LINE_HEIGHTS and max(band) > _DENSE]
     # A photograph or a drawing has a few such bands too, among others of any height.
     return len(lines) if sum(map(len, lines)) > sum(map(len, bands)) / 2 else 0
-
-
-def _thumbnail(image: Image.Image) -> Image.Image:
-    return image.reduce(max(image.size) // _THUMBNAIL + 1)
 
 
 def _strokes(image: Image.Image) -> Image.Image:

@@ -3,11 +3,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
 from extractors.ocr import tesseract
 from extractors.ocr.attempts import Recognizer
 from extractors.ocr.boxes import Boxes, Frame, Line, WordBox, unpack_boxes
+from extractors.ocr.engine import recognize
 from extractors.ocr.languages import data_folder
 from extractors.ocr.lines import skew_of
 from extractors.options import ReadOptions
@@ -109,9 +110,27 @@ def test_only_large_type_is_read_at_a_smaller_size(line, size, is_reduced):
     assert sum(picture.histogram()[:100]) < 500
 
 
-def test_grey_paper_on_a_white_ground_is_not_taken_for_ink():
-    paper = scan(PROSE).point(lambda shade: 90 + shade * 90 // 255)
-    assert text_of(Recognizer(), ImageOps.expand(paper, 200, 255)) == flat(PROSE)
+def _shaded(picture):
+    light = Image.linear_gradient("L").rotate(90).point(lambda shade: min(100 + 2 * shade, 255))
+    return ImageChops.multiply(picture.point(lambda shade: 50 + shade * 0.7), light.resize(picture.size))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda picture: ImageOps.expand(picture.point(lambda shade: 90 + shade / 3), 200, 255),
+        lambda picture: ImageOps.expand(picture.point(lambda shade: 150 + shade / 3), 200, 0),
+        _shaded,
+    ],
+    ids=["white ground", "black ground", "shadow"],
+)
+def test_no_writing_is_lost_to_uneven_light(spoil):
+    assert flat(recognize(spoil(scan(PROSE)), 300, ReadOptions()).text) == flat(PROSE)
+
+
+def test_evenly_grey_paper_is_read_once(calls):
+    recognize(scan(PROSE).point(lambda shade: 60 + shade / 2), 300, ReadOptions(ocr_languages=("eng",)))
+    assert calls == ["eng"]
 
 
 def test_a_price_list_keeps_its_rows():
