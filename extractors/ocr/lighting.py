@@ -36,7 +36,7 @@ def evenly_lit(image: Image.Image) -> Image.Image:
     closed = coarse.filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.MinFilter(5))
     paper = closed.resize(image.size, Image.Resampling.BILINEAR)
     ink = np.asarray(ImageChops.subtract(paper, image), np.uint16) * 255
-    return Image.fromarray((255 - ink // np.maximum(paper, _DARKEST_PAPER)).astype(np.uint8))
+    return Image.fromarray((255 - ink // np.maximum(np.asarray(paper), _DARKEST_PAPER)).astype(np.uint8))
 
 
 def _otsu(histogram: list[int]) -> int:
