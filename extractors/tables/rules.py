@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from pdfplumber.table import merge_edges
+
 from extractors.tables.model import Rule
 from extractors.text.layout import Word
 
@@ -15,18 +17,13 @@ TYPED_RULE = re.compile(r"[-_=—–─═+|]{5,}")
 
 def joined(bits: Iterable[Rule]) -> list[Rule]:
     """In the order of `at`."""
-    rules = []
-    for group in _in_line(bits):
-        group.sort(key=lambda bit: bit.start)
-        at, start, end = longest = group[0]
-        for bit in group[1:]:
-            if bit.start > end + NEAR:
-                rules.append(Rule(at, start, end))
-                at, start, end = longest = bit
-            elif bit.end - bit.start > longest.end - longest.start:
-                at, longest = bit.at, bit
-            end = max(end, bit.end)
-        rules.append(Rule(at, start, end))
+    # To pdfplumber all are level lines.
+    edges = [
+        {"orientation": "h", "top": at, "bottom": at, "doctop": at, "x0": start, "x1": end}
+        for at, start, end in bits
+    ]
+    merged = merge_edges(edges, 0, NEAR, NEAR, 0)
+    rules = (Rule(edge["top"], edge["x0"], edge["x1"]) for edge in merged)
     return sorted(rule for rule in rules if rule.end - rule.start >= _SHORTEST)
 
 
@@ -55,13 +52,3 @@ def networks(level: Sequence[Rule], upright: Sequence[Rule]) -> Iterator[tuple[l
             largest[1].extend(posts)
             network_of.update(dict.fromkeys(rules, largest))
     yield from {id(each): each for each in network_of.values() if each[1]}.values()
-
-
-def _in_line(bits: Iterable[Rule]) -> list[list[Rule]]:
-    groups: list[list[Rule]] = []
-    for bit in sorted(bits):
-        if groups and bit.at - groups[-1][0].at <= NEAR:
-            groups[-1].append(bit)
-        else:
-            groups.append([bit])
-    return groups

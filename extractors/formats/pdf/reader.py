@@ -1,4 +1,4 @@
-"""PDF, a paged format. Pillow and Tesseract are imported only for a page that needs them."""
+"""PDF, a paged format. Pillow, Tesseract and pdfplumber are imported only for a page that needs them."""
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
