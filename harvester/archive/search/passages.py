@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from harvester.archive.search.query import REACH
 from harvester.archive.search.stems import stems_of
-from harvester.archive.search.words import EDGE, broken_words, placed_words, words_of
+from harvester.archive.search.words import EDGE, pieces_of, placed_words, words_of
 
 # Passage n of a page starts with the first word after n times this many characters.
 CHARACTERS = 16_000
@@ -47,13 +47,12 @@ def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
         if number and not words:
             continue
         lines = [] if number else [words_of(line) for line in heading.splitlines()]
-        pieces = [[word for word, _, _ in broken] for broken in broken_words(own)]
-        counts = Counter(words)
-        counts.update(word for run in (*lines * _HEADING_COUNTS, *pieces) for word in run)
-        stems = stems_of(counts)
+        pieces = pieces_of(own)
+        counted = list(chain(words, *lines * _HEADING_COUNTS, *pieces))
+        stems = stems_of(dict.fromkeys(counted))
         following = [word for word, _, _ in islice(placed_words(text, stop), REACH)]
         extra = [word for run in (*lines, *pieces) for word in (*run, "_")]
-        weights = _weights(counts, stems, len(words))
+        weights = _weights(Counter(map(stems.__getitem__, counted)), len(words))
         yield Passage(number << PAGE_BITS | page_pk, words + following, extra, weights, stems)
 
 
@@ -72,11 +71,9 @@ def _edge(text: str, place: int) -> int:
     return edge.start() if edge else len(text)
 
 
-def _weights(counts: Counter[str], stems: dict[str, str], length: int) -> list[str]:
-    totals: dict[str, int] = {}
-    for word, stem in stems.items():
-        totals[stem] = totals.get(stem, 0) + counts[word]
-    return [weight_term(stem, _level(count, length)) for stem, count in totals.items()]
+def _weights(counts: Counter[str], length: int) -> list[str]:
+    endings = {count: weight_term("", _level(count, length))[1:] for count in set(counts.values())}
+    return [f"_{stem}{endings[count]}" for stem, count in counts.items()]
 
 
 @lru_cache(maxsize=2**14)

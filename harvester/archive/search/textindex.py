@@ -4,6 +4,7 @@ import unicodedata
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from sqlalchemy import ColumnElement, column, delete, func, insert, select, table, true
@@ -39,7 +40,7 @@ class TextIndex(ABC):
         for batch in batches(sources, _AT_A_TIME):
             for passages in _passages(batch):
                 self._insert(db, passages)
-                self._add_words(db, {word: stem for each in passages for word, stem in each.stems.items()})
+                self._add_words(db, dict(chain.from_iterable(each.stems.items() for each in passages)))
             # A page that was deleted by hand may have left its digest behind.
             db.execute(delete(search_digests).where(search_digests.c.page_pk.in_([s[0] for s in batch])))
             db.execute(insert(search_digests), [{"page_pk": s[0], "digest": _digest(s)} for s in batch])

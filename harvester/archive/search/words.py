@@ -21,6 +21,10 @@ _BROKEN_OFF = re.compile(rf"{_BREAK}|\u00ad")
 # The breve of й makes another letter.
 _ACCENT = re.compile("(?<!и)\u0306|[\u0300-\u0305\u0307-\u036f]")
 _FOLDED = re.compile(rf"{_LETTER}+|[{_UNSPACED}]")
+# Most pages have no letter beyond ASCII, and are cut into words several times as fast.
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f](?<=[\w\u0300-\u036f\u00ad])")
+_ASCII_BREAK = re.compile(r"[-\u2010](?<=[A-Za-z].)[ \t]*\n[ \t]*(?=[A-Za-z])")
+_ASCII_FOLDING = bytes(each if bytes([each]).isalnum() else ord(" ") for each in bytes(range(256)).lower())
 # A place that is not inside a word.
 EDGE = re.compile(
     rf"(?<=\w)[ \t\n]|[^\w\s\-\u00ad\u2010\u0300-\u036f\u3099\u309a]|[_{_UNSPACED}]|(?<=\d)-",
@@ -29,6 +33,11 @@ EDGE = re.compile(
 
 def words_of(text: str) -> list[str]:
     """In order, without case or accents."""
+    if not _BEYOND_ASCII.search(text):
+        joined = _ASCII_BREAK.sub("", text).encode("ascii", "replace")
+        words = joined.translate(_ASCII_FOLDING).decode().split()
+        if max(map(len, words), default=0) <= LONGEST:
+            return words
     return " ".join(map(_fold, _WRITTEN.findall(text))).split()
 
 
@@ -41,6 +50,23 @@ def placed_words(text: str, start: int = 0) -> Iterator[tuple[str, int, int]]:
 
 def broken_words(text: str) -> Iterator[list[tuple[str, int, int]]]:
     """The pieces of each word that is broken across lines, in case its hyphen is a real one."""
+    for written in _broken(text):
+        start, apart = written.start(), _LINE_BREAK.sub(lambda each: " " * len(each[0]), written[0])
+        yield [(word, start + first, start + last) for word, first, last in placed_words(apart)]
+
+
+def pieces_of(text: str) -> list[list[str]]:
+    """The same, without their places."""
+    return [words_of(_LINE_BREAK.sub(" ", written[0])) for written in _broken(text)]
+
+
+def unbroken(text: str) -> str:
+    """On one line, with its broken words joined."""
+    joined = _WRITTEN.sub(lambda written: _BROKEN_OFF.sub("", written[0]), text)
+    return re.sub(r"\s+", " ", joined)
+
+
+def _broken(text: str) -> Iterator[re.Match[str]]:
     done = 0
     for line_break in _LINE_BREAK.finditer(text):
         if line_break.start() < done:
@@ -51,14 +77,7 @@ def broken_words(text: str) -> Iterator[list[tuple[str, int, int]]]:
         written = _WRITTEN.match(text, start)
         if written and written.end() > line_break.end():
             done = written.end()
-            apart = _LINE_BREAK.sub(lambda each: " " * len(each[0]), written[0])
-            yield [(word, start + first, start + last) for word, first, last in placed_words(apart)]
-
-
-def unbroken(text: str) -> str:
-    """On one line, with its broken words joined."""
-    joined = _WRITTEN.sub(lambda written: _BROKEN_OFF.sub("", written[0]), text)
-    return re.sub(r"\s+", " ", joined)
+            yield written
 
 
 @lru_cache(maxsize=2**16)

@@ -1,0 +1,1 @@
+"""Search and the console, on a large archive."""
