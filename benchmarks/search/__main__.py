@@ -68,7 +68,12 @@ def _rows(folder: Path) -> Iterator[tuple[str, list[Timing], float, int | None]]
         yield "95% of searches", searches, 0.95, 100
         yield f"The slowest of {len(searches)}", searches, 1, 300
         yield "A common word", [each for each in searches if each[0] == "court"], 1, None
-        yield "The same, ranked by bare FTS5", [_timed("court", lambda: db.exec_driver_sql(_BARE).all())], 1, None
+        yield (
+            "The same, ranked by bare FTS5",
+            [_timed("court", lambda: db.exec_driver_sql(_BARE).all())],
+            1,
+            None,
+        )
     asked = (urlencode({"q": query} | filters) for query, filters in product(QUERIES, _IN_CONSOLE))
     addresses = ["/", *(f"/search?{each}" for each in asked), "/search?since=1980", "/search?q=lighthouse"]
     views = list(console.views(folder, addresses))

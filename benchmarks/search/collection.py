@@ -67,7 +67,9 @@ class _Round:
             for place, speaker in enumerate(speakers):
                 span = len(text) * place // 4, len(text) * (place + 1) // 4
                 where: dict[str, Any] = {"first_page": page, "last_page": page, "span": span}
-                turns.append(Part(name=f"{page}.{place}", title=speaker, fields={"speaker": speaker}, **where))
+                turns.append(
+                    Part(name=f"{page}.{place}", title=speaker, fields={"speaker": speaker}, **where)
+                )
         metadata = {"committee": f"committee{self._draw.randrange(20)}", "collection": "CHRG"}
         return hearing | {"its_parts": turns, "metadata": metadata}
 

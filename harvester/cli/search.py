@@ -61,7 +61,7 @@ def command(
             return
         # What is derived comes first, but leaves half the room to pages. Its names know no operators.
         room = limit - min(found.count, limit // 2)
-        deriving = () if found.query.has_operators else derivations.registry()
+        deriving = derivations.registry() if found.query.is_plain else ()
         matches = [one for each in deriving for one in each.search(db, typed, filters, room)][:room]
         hits = found.best(limit - len(matches))
     if as_json:

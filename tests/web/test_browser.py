@@ -181,3 +181,12 @@ def test_every_view_fits_the_screen_and_passes_axe(page, unchanging, files, sche
     assert not faults
     lightness = page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))")
     assert (lightness < 60) == (scheme == "dark")
+
+
+def test_after_back_the_form_shows_the_search_that_is_on_the_page(page, unchanging):
+    page.goto(f"{unchanging}/search?q=lighthouse")
+    page.get_by_role("searchbox").fill("needle")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**q=needle")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("lighthouse")

@@ -16,7 +16,7 @@ from harvester.archive.results.snippets import hit_at
 from harvester.archive.search.parsing import parse_query
 from harvester.archive.search.query import Phrase, Word
 from harvester.archive.search.scanning import Scan, Span, satisfies
-from harvester.archive.search.scoring import Keys, Scorer
+from harvester.archive.search.scoring import Keys, Scorer, Scores, texts_of
 
 # No page holds it.
 _NOTHING = Phrase((Word("_", "exact"),))
@@ -74,12 +74,19 @@ class Search:
         self.places = places_of(db, candidates > 0, filters)
         alone = passing_pages(db, candidates > 0, filters)
         self._scores = scores * alone * (self.places.rows >= 0)
-        for page_pk, document_pk, spans in self._passing_stretches() if filters.where else ():
-            if candidates[page_pk] and alone[page_pk] and self.places.rows[page_pk] < 0:
-                text = db.execute(select(pages.c.text).where(pages.c.pk == page_pk)).scalar_one()
-                if satisfies(self._scorer.root, (Scan(text[a:b], self._scorer.meanings) for a, b in spans)):
-                    self._scores[page_pk], self._stretches[page_pk] = candidates[page_pk], spans
-                    self.places.rows[page_pk] = np.argmax(self.places.document_pks == document_pk)
+        if filters.where:
+            self._read_stretches(candidates * alone * (self.places.rows < 0))
+
+    def _read_stretches(self, candidates: Scores) -> None:
+        """The index cannot tell in which stretch of a page a word stands."""
+        passing = {
+            pk: (document, spans) for pk, document, spans in self._passing_stretches() if candidates[pk]
+        }
+        for page_pk, text in texts_of(self._db, passing):
+            document_pk, spans = passing[page_pk]
+            if satisfies(self._scorer.root, [Scan(text[a:b], self._scorer.meanings) for a, b in spans]):
+                self._scores[page_pk], self._stretches[page_pk] = candidates[page_pk], spans
+                self.places.rows[page_pk] = np.argmax(self.places.document_pks == document_pk)
 
     def _passing_stretches(self) -> list[tuple[int, int, list[Span]]]:
         wanted = self._filters.wanted_facets().items()

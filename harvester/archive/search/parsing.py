@@ -34,7 +34,8 @@ def parse_query(typed: str) -> Query:
             tokens[error.place : error.place + 1] = [word] if word.node else []
     _refuse_if_many(len(set(terms(root, unwanted=True))) if root else 0)
     warnings = (f"“{what}” {fault}, so it was searched as plain text." for what, fault in faults)
-    return Query(root, tuple(dict.fromkeys(warnings)), _has_operators(tokens))
+    is_plain = not _has_operators([token for token in tokens if token.kind != "AND"])
+    return Query(root, tuple(dict.fromkeys(warnings)), is_plain)
 
 
 class _Parser:

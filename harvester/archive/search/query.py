@@ -51,7 +51,8 @@ class Query:
     root: Node | None
     # What was taken for plain words, though it looks like an operator.
     warnings: tuple[str, ...] = ()
-    has_operators: bool = False
+    # It has no operator but AND, which a name in capitals may have too.
+    is_plain: bool = True
 
 
 def terms(node: Node, *, unwanted: bool = False) -> Iterator[Term]:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import func, select
 
-from harvester.archive.db.catalog import Db
+from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import pages
 from harvester.archive.search.indexes import index_of
 from harvester.archive.search.passages import CHARACTERS, PAGE_BITS, worth
@@ -23,7 +24,7 @@ Keys: TypeAlias = NDArray[np.int64]
 Scores: TypeAlias = NDArray[np.float32]
 
 _PAGE = (1 << PAGE_BITS) - 1
-_MOST_READ = 2000
+_MOST_READ, _READ_AT_A_TIME = 5000, 200
 # A term is as dense on a page as the scarcest of its few longest words.
 _WEIGHED_WORDS, _SHORT_WORD, _WEIGHED_STEMS = 3, 3, 6
 _LEAST_WORTH = worth(0)
@@ -100,12 +101,19 @@ class Scorer:
 
     def _read(self, term: Term, keys: Keys) -> Keys:
         """In `tax /5 tax`, the index may take one word for both."""
-        candidates = np.unique(keys).tolist()
-        if len(candidates) > _MOST_READ:
+        by_page: dict[int, list[int]] = {}
+        for key in np.unique(keys).tolist():
+            by_page.setdefault(key & _PAGE, []).append(key)
+        if len(by_page) > _MOST_READ:
             raise UsageError("The query is too broad: it has a common word on both sides of a distance.")
-        texts = (passage_text(self._db, key & _PAGE, key >> PAGE_BITS) for key in candidates)
-        holding = (bool(Scan(text, self.meanings).spans(term)) for text in texts)
-        return np.array([key for key, holds in zip(candidates, holding, strict=True) if holds], np.int64)
+        found = []
+        for page_pk, text in texts_of(self._db, by_page):
+            for key in by_page[page_pk]:
+                start = (key >> PAGE_BITS) * CHARACTERS
+                if Scan(text[start : start + CHARACTERS + _SLACK], self.meanings).holds(term):
+                    found.append(key)
+                    break
+        return np.array(found, np.int64)
 
     def _density(self, word: Word) -> Scores:
         density = np.full(self._size, _LEAST_WORTH, np.float32)
@@ -132,6 +140,11 @@ class Scorer:
 
 def numbers(listed: str | None) -> Keys:
     return np.fromstring(listed or "", np.int64, sep=",")
+
+
+def texts_of(db: Db, page_pks: Iterable[int]) -> Iterator[tuple[int, str]]:
+    for some in batches(page_pks, _READ_AT_A_TIME):
+        yield from db.execute(select(*pages.c["pk", "text"]).where(pages.c.pk.in_(some)))
 
 
 def passage_text(db: Db, page_pk: int, number: int) -> str:

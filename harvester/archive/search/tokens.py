@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from harvester.archive.search.query import REACH, And, Node, Or, Phrase, Word
@@ -19,6 +20,7 @@ _NEAR = re.compile(r"(?:NEAR)?/(\d{1,9})")
 _MISTAKEN_NEAR = re.compile(r"NEAR(?:/\S*)?|/[sp]|[wW]/\d+")
 _ENDING = re.compile(r"(.*\w)([*!~])[,;.]?")
 _MISPLACED_SIGN = re.compile(r"[^\W\d]\*+\w|^\*[^\W\d]\w*$|[^\W\d]\*\*$|\w~|^~\w*$")
+_QUOTED_SIGN = re.compile(r"[^\W\d][*~](?!\S)")
 _HYPHEN = re.compile(r"(?<=[^\W\d_])[-\u2010](?=[^\W\d_])")
 _DOTTED = re.compile(r"(?:[A-Za-z]\. ?){2,5}")
 
@@ -39,14 +41,17 @@ def tokens_of(typed: str) -> list[Token]:
     for piece in _PIECE.finditer(text):
         following = text[piece.end() : piece.end() + 1]
         if piece["quoted"] is not None:
-            tokens.append(Token("term", piece[0], _phrase(piece["quoted"], "exact")))
+            fault = "has a * or ~ inside quotes" if _QUOTED_SIGN.search(piece["quoted"]) else None
+            tokens.append(Token("term", piece[0], _phrase(piece["quoted"], "exact"), fault=fault))
         elif piece["bare"]:
             is_cited = tokens and tokens[-1].typed.isdigit()
             for chunk in _BEFORE_BRACKET.sub('"\\g<0>"', piece["bare"]).split('"'):
                 tokens += _of_chunk(chunk, following == '"', bool(is_cited))
         elif following.isalnum():
             tokens.append(plain('"', "is never closed"))
-    return tokens
+    # Westlaw's BUT NOT.
+    pairs = zip_longest(tokens, [each.typed for each in tokens[1:]])
+    return [token for token, following in pairs if (token.typed, following) != ("BUT", "NOT")]
 
 
 def plain(typed: str, fault: str | None = None) -> Token:

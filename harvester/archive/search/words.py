@@ -24,6 +24,7 @@ _FOLDED = re.compile(rf"{_LETTER}+|[{_UNSPACED}]")
 # Most pages have no letter beyond ASCII, and are cut into words several times as fast.
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f](?<=[\w\u0300-\u036f\u00ad])")
 _ASCII_BREAK = re.compile(r"[-\u2010](?<=[A-Za-z].)[ \t]*\n[ \t]*(?=[A-Za-z])")
+_ASCII_WRITTEN = re.compile(rf"[A-Za-z0-9]+(?:{_ASCII_BREAK.pattern}[A-Za-z0-9]+)*")
 _ASCII_FOLDING = bytes(each if bytes([each]).isalnum() else ord(" ") for each in bytes(range(256)).lower())
 # A place that is not inside a word.
 EDGE = re.compile(
@@ -41,8 +42,15 @@ def words_of(text: str) -> list[str]:
     return " ".join(map(_fold, _WRITTEN.findall(text))).split()
 
 
+def places_of(text: str) -> list[tuple[int, int]]:
+    """Where each of them starts and ends."""
+    if _BEYOND_ASCII.search(text):
+        return [(start, stop) for _, start, stop in placed_words(text)]
+    return list(map(re.Match.span, _ASCII_WRITTEN.finditer(text)))
+
+
 def placed_words(text: str, start: int = 0) -> Iterator[tuple[str, int, int]]:
-    """The same, each with where it starts and ends."""
+    """Both, one at a time."""
     for written in _WRITTEN.finditer(text, start):
         for word in _fold(written[0]).split():
             yield word, *written.span()

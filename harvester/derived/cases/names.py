@@ -10,6 +10,8 @@ _DOTTED = re.compile(r"(?<![\w'â€™])(?:[^\W\d_]\. ?){1,5}[^\W\d_](?:\.|(?![\w'â€
 _SIDES = re.compile(r"\s(?:vs?\.?|versus)(?:\s|$)", re.I)
 _CLAUSE = re.compile(r"[,;()]|\bet al\b|\bex rel\b", re.I)
 _LINKS = re.compile(r"\b(?:of|for)\b", re.I)
+# District No. 1 is also printed as District #1.
+_NUMBER_SIGN = re.compile(r"\bNos?\.? *(?=\d)", re.I)
 _VERSUS = frozenset(["v", "vs", "versus"])
 # Words that say only what sort of body a party is. A citation may add, drop or abbreviate them.
 _SORTS = frozenset(["incorporated", "company", "corporation", "limited"])
@@ -42,7 +44,7 @@ def readings(word: str) -> list[tuple[str, ...]]:
 
 def _words(side: str) -> list[str]:
     side = _DOTTED.sub(lambda letters: re.sub(r"\W", "", letters[0]) + " ", _DASH.sub("-", side))
-    return [word for word in name_words(side) if word not in _VERSUS]
+    return [word for word in name_words(_NUMBER_SIGN.sub("", side)) if word not in _VERSUS]
 
 
 def _initials(clause: str) -> set[str]:

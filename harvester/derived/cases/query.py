@@ -24,7 +24,7 @@ _ORIGINAL = re.compile(r"22O(\d+)")
 _PARALLEL = re.compile(
     rf"\b\d{{1,3}} ?(?:S\.? ?Ct\.?|L\.? ?Ed\.?(?: ?2d)?) ?\d+(?:, ?\d+(?:{_DASH}\d+)?\b(?! ?[SL]))*", re.I
 )
-_PIN = re.compile(r"\d\s*,\s*(?:at\s+)?(\d+)")
+_PIN = re.compile(r"(?:\d\s*,\s*|\bat\s+)(\d+)")
 _MOST_TERMS = 30
 
 

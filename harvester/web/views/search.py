@@ -87,7 +87,7 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
     grouping, within = Grouping(db, search, order), request.args.get("in")
     fetch = partial(grouping.within, within, request.args.get("of", "")) if within else grouping.groups
     groups = batch(fetch, _HITS)
-    with_cases = not (groups.start or within or search.query.has_operators)
+    with_cases = search.query.is_plain and not (groups.start or within)
     best = lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1) if with_cases else []
     return {
         "warnings": search.query.warnings,

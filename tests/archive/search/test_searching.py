@@ -58,6 +58,7 @@ def pages(archive, typed, **filters):
     [
         ("immunity -qualified", [1, 3]),
         ('immunity -"judicial immunity"', [2, 3]),
+        ("immunity BUT NOT qualified", [1, 3]),
         ("immunity not qualified", []),
         ("judicial OR qualified more", [1, 2]),
         ("immunity NOT(judicial OR qualified)", [3]),
@@ -88,6 +89,7 @@ def test_operators_and_ordinary_punctuation_get_no_warning(archive, typed, found
         ('"judicial immunity', '"', [1]),
         ("judicial /0 immunity", "/0", []),
         ("judicial /p immunity", "/p", []),
+        ('"judicial*"', '"judicial*"', [1]),
         ("*judicial", "*judicial", [1]),
     ],
 )

@@ -80,7 +80,7 @@ def _writings(case: Case, places: _Places) -> Iterator[Part]:
                 first_page=first_page,
                 last_page=last_page,
                 date=case.decided,
-                fields={"kind": case.kind, "author": author},
+                fields={"kind": case.kind, "author": _ways_to_name(author)},
             )
 
 
@@ -100,8 +100,14 @@ def _orders(orders: list[Case], places: _Places) -> Iterator[Part]:
                 first_page=first_page,
                 last_page=last_page,
                 date=decided,
-                fields={"kind": ["TABLE", "order"], "author": author},
+                fields={"kind": ["TABLE", "order"], "author": _ways_to_name(author)},
             )
+
+
+def _ways_to_name(author: str | None) -> list[str]:
+    """O’Connor, O'Connor, Justice O’Connor."""
+    spellings = {author.replace("’", mark).replace("'", mark) for mark in "’'"} if author else ()
+    return [title + each for each in spellings for title in ("", "Justice ", "Chief Justice ")]
 
 
 def _runs(printed: Iterable[int], places: _Places) -> Iterator[tuple[int, int]]:
