@@ -1,13 +1,14 @@
 """Reads a file's members and pages, in worker processes."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from extractors.model import Document, Page, PagePlan
-from extractors.options import ReadOptions
+from extractors.options import MIB, ReadOptions
 from extractors.reading import SMALL_BYTES, read_document
 from extractors.tasks import call_each, read_plain_text
 from extractors.types import mimes
@@ -17,6 +18,9 @@ from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher
 from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
+
+_TEXTUAL = re.compile(r"^text/|[/+](?:json|xml)$")
+_MOST_TEXT = 12 * MIB
 
 
 class Extract(Stage):
@@ -28,6 +32,9 @@ class Extract(Stage):
         self._texts = Batcher[tuple[Any, ...], Document](
             partial(run.workers.call, call_each, read_plain_text)
         )
+        # The sizes of the long texts that are between here and the catalog, by the task of each one's job.
+        self._held: dict[asyncio.Task[None], int] = {}
+        self._turn = asyncio.Lock()
 
     def close_spider(self) -> None:
         self._threads.shutdown(wait=False)
@@ -35,6 +42,7 @@ class Extract(Stage):
     async def work(self, job: Job) -> None:
         capture, entry = job.capture, job.entry
         assert capture is not None
+        await self._await_room(job, capture.digest.size)
         stored = (
             await self.run.catalog.read(retrieval.family_pages, entry.document_pk) if entry.reread_pk else {}
         )
@@ -51,6 +59,18 @@ class Extract(Stage):
             raise Failed(document.reason)
         _keep_earlier_ocr(job, document, stored)
         job.document = document
+
+    async def _await_room(self, job: Job, size: int) -> None:
+        """Long texts are read faster than they are recorded, and would pile up in memory."""
+        if size <= SMALL_BYTES or not _TEXTUAL.search(job.claims.content or ""):
+            return
+        async with self._turn:
+            while True:
+                self._held = {task: held for task, held in self._held.items() if not task.done()}
+                if not self._held or size + sum(self._held.values()) <= _MOST_TEXT:
+                    break
+                await asyncio.wait(self._held, return_when=asyncio.FIRST_COMPLETED)
+            self._held[self.run.feeder.task_of(job)] = size
 
     async def _read(
         self, job: Job, capture: Capture, options: ReadOptions, stored: dict[str, list[Page]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import groupby, product
+from itertools import groupby, islice, product
 from typing import cast
 
 from extractors.model import Page
@@ -14,6 +14,7 @@ from extractors.text.markup import xml_safe
 # With --layout, one long cell does not push its whole column wider than this.
 _WIDEST_COLUMN = 60
 _WIDEST_SPAN = 100
+_ROWS_AT_A_TIME = 2000
 # Unseen, it would yet keep a search from finding the word.
 _SOFT_HYPHEN = "\xad"
 _PLAIN_NUMBER = re.compile(r"([0-9]{1,9})\. ")
@@ -81,6 +82,18 @@ def make_page(blocks: Iterable[Block], layout: bool, number: int = 1, label: str
         pieces.append(_table_text(block, layout) if isinstance(block, Table) else spell_out(_words(block)))
     structured = any(not isinstance(block, str) or has_marks(block) for block in kept)
     return Page(number, "".join(pieces[1:]), label, html=_fragment(kept) if structured else None)
+
+
+def make_table_page(rows: Iterable[Sequence[str]], layout: bool) -> Page:
+    """As `make_page` with one table. Its cells take twenty times their text, so few are held at once."""
+    if layout:
+        return make_page([Table(list(rows))], layout)
+    rows, texts, markup = iter(rows), [], []
+    while some := list(islice(rows, _ROWS_AT_A_TIME)):
+        if isinstance(table := _tidy(Table(some)), Table):
+            texts.append(_table_text(table, layout))
+            markup.append(_finish("".join(f"<tr>{row}</tr>\n" for row in _row_markup(table))))
+    return Page(1, "\n".join(texts), html="".join(["<table>\n", *markup, "</table>"]) if markup else None)
 
 
 def flatten(blocks: Iterable[Block]) -> str:

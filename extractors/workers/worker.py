@@ -15,6 +15,7 @@ from typing import Any
 from extractors.options import MIB
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_LARGE_OUTCOME = 4 * MIB
 
 
 def serve(tasks: int, outcomes: int, lifeline: int) -> None:
@@ -28,8 +29,11 @@ def serve(tasks: int, outcomes: int, lifeline: int) -> None:
         import_module("extractors.types.claims")
     with os.fdopen(tasks, "rb") as inbox, os.fdopen(outcomes, "wb") as outbox:
         while True:
-            outbox.write(_outcome_of(pickle.load(inbox)))
+            size = outbox.write(_outcome_of(pickle.load(inbox)))
             outbox.flush()
+            # What a long text took is not needed for the next task.
+            if size > _LARGE_OUTCOME and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+                trim(0)
 
 
 def _outcome_of(task: bytes) -> bytes:

@@ -1,7 +1,7 @@
 """CSV and TSV, as one table."""
 
 import csv
-import io
+import re
 import sys
 from pathlib import Path
 
@@ -9,10 +9,11 @@ from extractors.formats.contents import make_content
 from extractors.formats.textual.text import read_text
 from extractors.model import Content, Page
 from extractors.options import ReadOptions
-from extractors.text.blocks import Table, make_page
+from extractors.text.blocks import make_table_page
 from extractors.types.sniffing import find_separator
 
 _SAMPLE = 16_384
+_LINE = re.compile(r".*\n|.+")
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
@@ -21,13 +22,15 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     separator = find_separator(text[:_SAMPLE], whole=len(text) <= _SAMPLE)
     # Excel's hint is no row.
     text = text.removeprefix(f"sep={separator}\n")
-    page = make_page([Table(_rows(text, separator))], options.layout) if separator else Page(1, text)
+    page = _table(text, separator, options.layout) if separator else Page(1, text)
     return make_content([page], options)
 
 
-def _rows(text: str, separator: str) -> list[list[str]]:
+def _table(text: str, separator: str, layout: bool) -> Page:
     try:
-        return list(csv.reader(io.StringIO(text), delimiter=separator, strict=True))
+        lines = (line[0] for line in _LINE.finditer(text))
+        return make_table_page(csv.reader(lines, delimiter=separator, strict=True), layout)
     except csv.Error:
         # A stray quote would swallow the rest of the file, so each line is taken alone.
-        return [next(csv.reader([line], delimiter=separator), []) for line in text.split("\n")]
+        rows = (next(csv.reader([line], delimiter=separator), []) for line in text.split("\n"))
+        return make_table_page(rows, layout)

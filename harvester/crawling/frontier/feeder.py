@@ -92,6 +92,10 @@ class Feeder:
             self._lately.append((time.monotonic(), entry.lane))
             self.wake()
 
+    def task_of(self, job: Job) -> "asyncio.Task[None]":
+        """It ends when the job has left the pipelines."""
+        return next(task for task in self._earlier_jobs(job.entry) if not task.done())
+
     async def feed(self) -> None:
         while not self._control.is_stopping:
             self._woken.clear()
