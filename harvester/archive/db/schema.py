@@ -140,6 +140,16 @@ parts = Table(
     Column("stop", Integer),
     Column("date", Name),
     Index("ix_parts_pages", "document_pk", "start", "first_page"),
+    _partial(
+        "ix_parts_whole",
+        "document_pk",
+        "first_page",
+        "last_page",
+        "date",
+        "name",
+        "start",
+        where="start IS NULL",
+    ),
 )
 
 part_facets = Table(

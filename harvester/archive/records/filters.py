@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import starmap
 from typing import Any, Self
 
 from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, func, literal, or_, select, true
@@ -84,7 +83,7 @@ class Filters:
         holder = select(documents.c.pk).where(documents.c.pk == pages.c.document_pk, passing)
         return self.on_pages_alone() & holder.correlate(pages).exists()
 
-    def on_records(self) -> ColumnElement[bool]:
+    def on_records(self, *, in_bulk: bool = False) -> ColumnElement[bool]:
         """What a document must pass, whatever its parts are."""
         column = documents.c
         chosen = {column.source: self.source, column.status: self.status, column.language: self.language}
@@ -102,20 +101,22 @@ class Filters:
         if self.primary:
             clauses.append(_is_primary())
         if self.tag:
-            clauses.append(_has_facet(TAG, [fold(tag) for tag in self.tag]))
+            clauses.append(_has_facet(TAG, [fold(tag) for tag in self.tag], in_bulk))
         if self.document_pks is not None:
             # Written out, as there may be more than a statement can have parameters.
             clauses.append(column.pk.in_(bindparam(None, list(self.document_pks), literal_execute=True)))
         clauses += [SUBJECT_FILTERS[name].on_documents(value) for name, value in self.of_subjects]
         return and_(true(), *clauses)
 
-    def on_own_facts(self) -> ColumnElement[bool]:
-        """The filters of date and metadata, on a document."""
-        return and_(self._in_period(documents.c.date), *starmap(_has_facet, self.wanted_facets().items()))
+    def on_own_facts(self, *, in_bulk: bool = False) -> ColumnElement[bool]:
+        """The filters of date and metadata, on a document. `in_bulk` suits one pass over all of them."""
+        clauses = (_has_facet(*each, in_bulk) for each in self.wanted_facets().items())
+        return and_(self._in_period(documents.c.date), *clauses)
 
-    def on_parts(self) -> ColumnElement[bool]:
+    def on_parts(self, *, in_bulk: bool = False) -> ColumnElement[bool]:
         """The same, on `parts` and their `documents`. A part has its document's metadata besides its own."""
-        clauses = (_part_has_facet(*each) | _has_facet(*each) for each in self.wanted_facets().items())
+        wanted = self.wanted_facets().items()
+        clauses = (_part_has_facet(*each, in_bulk) | _has_facet(*each, in_bulk) for each in wanted)
         return and_(self._in_period(func.coalesce(parts.c.date, documents.c.date)), *clauses)
 
     def on_pages_alone(self) -> ColumnElement[bool]:
@@ -154,15 +155,19 @@ def _has_mime(mime: str) -> ColumnElement[bool]:
     return documents.c.mime == mime
 
 
-def _has_facet(key: str, wanted: list[str]) -> ColumnElement[bool]:
+def _has_facet(key: str, wanted: list[str], in_bulk: bool) -> ColumnElement[bool]:
     """A member has its own facets and those of its top-level document."""
+    found = select(facets.c.document_pk).where(facets.c.key == key, facets.c.value.in_(wanted))
+    if in_bulk:
+        return documents.c.pk.in_(found) | documents.c.root_pk.is_not(None) & documents.c.root_pk.in_(found)
     holder = or_(facets.c.document_pk == documents.c.pk, facets.c.document_pk == documents.c.root_pk)
-    found = select(facets).where(facets.c.key == key, facets.c.value.in_(wanted), holder)
-    return found.correlate_except(facets).exists()
+    return found.where(holder).correlate_except(facets).exists()
 
 
-def _part_has_facet(key: str, wanted: list[str]) -> ColumnElement[bool]:
-    found = select(part_facets).where(part_facets.c.key == key, part_facets.c.value.in_(wanted))
+def _part_has_facet(key: str, wanted: list[str], in_bulk: bool) -> ColumnElement[bool]:
+    found = select(part_facets.c.part_pk).where(part_facets.c.key == key, part_facets.c.value.in_(wanted))
+    if in_bulk:
+        return parts.c.pk.in_(found)
     return found.where(part_facets.c.part_pk == parts.c.pk).correlate_except(part_facets).exists()
 
 

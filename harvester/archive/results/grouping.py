@@ -1,7 +1,7 @@
 """A search's pages by the document or the case that they are in, and counted by year, source and metadata."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import documents, facets
 from harvester.archive.results.hit import Hit
 from harvester.archive.results.search import Search
+from harvester.archive.search.scoring import Keys
 
 Order = Literal["relevance", "newest", "oldest"]
 
@@ -36,16 +37,19 @@ class Grouping:
         self._page_pks = ranked[places.rows[ranked] >= 0]
         self._rows = places.rows[self._page_pks]
         self._hits_in = np.bincount(self._rows, minlength=len(places.document_pks))
-        self._numbers: dict[tuple[int, str], int] = {}
-        keys = zip(places.document_pks.tolist(), places.names, strict=False)
-        of_row = np.array([self._numbers.setdefault(key, len(self._numbers)) for key in keys], np.int64)
-        self._groups = of_row[self._rows]
+        self._names, name_of_row = _numbered(places.names)
+        keys = places.document_pks * len(self._names) + name_of_row
+        self._keys, group_of_row = np.unique(keys, return_inverse=True)
+        self._groups = group_of_row[self._rows]
+        self._dates, self._date_of_row = _numbered(places.dates)
         # The place in the ranking of each group's best page.
-        self._leaders: list[int] = np.sort(np.unique(self._groups, return_index=True)[1]).tolist()
+        best = np.full(len(self._keys), len(self._groups))
+        np.minimum.at(best, self._groups, np.arange(len(self._groups)))
+        self._leaders = np.sort(best[best < len(self._groups)])
         if order != "relevance":
-            dates = {leader: places.dates[self._rows[leader]] for leader in self._leaders}
-            self._leaders.sort(key=dates.__getitem__, reverse=order == "newest")
-            self._leaders.sort(key=lambda leader: not dates[leader])
+            dates = self._date_of_row[self._rows[self._leaders]]
+            is_undated = dates == self._dates.get("", -1)
+            self._leaders = self._leaders[np.lexsort((-dates if order == "newest" else dates, is_undated))]
 
     def groups(self, limit: int, offset: int) -> list[Group]:
         leaders = self._leaders[offset : offset + limit]
@@ -60,15 +64,22 @@ class Grouping:
     def within(self, record_id: str, name: str, limit: int, offset: int) -> list[Group]:
         """One group's pages in their own order, each by itself."""
         document_pk = self._db.scalar(select(documents.c.pk).where(documents.c.id == record_id))
-        page_pks = np.sort(self._page_pks[self._groups == self._numbers.get((document_pk or 0, name), -1)])
+        if document_pk is None or name not in self._names:
+            return []
+        is_meant = self._keys == document_pk * len(self._names) + self._names[name]
+        page_pks = np.sort(self._page_pks[is_meant[self._groups]])
         hits = self._search.hits(page_pks[offset : offset + limit].tolist())
         return [Group(name, 1, [hit]) for hit in hits.values()]
 
     def by_year(self) -> Counter[str]:
-        return self._counted([date[:4] for date in self._places.dates])
+        years: Counter[str] = Counter()
+        for date, count in self._counted(self._dates, self._date_of_row).items():
+            years[date[:4]] += count
+        return years
 
     def by_source(self) -> Counter[str]:
-        return self._counted(self._places.sources)
+        sources, of_document = _numbered(self._places.sources)
+        return self._counted(sources, of_document[self._places.document_rows])
 
     def by_metadata(self, key: str) -> Counter[str]:
         """A member has its own values and those of its top-level document."""
@@ -82,9 +93,12 @@ class Grouping:
             counts[value] += in_document[pk] if pk < len(in_document) else 0
         return +counts
 
-    def _counted(self, values: Sequence[str]) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        for value, count in zip(values, self._hits_in.tolist(), strict=False):
-            if value and count:
-                counts[value] += count
-        return counts
+    def _counted(self, values: Iterable[str], of_row: Keys) -> Counter[str]:
+        counts = np.bincount(of_row, self._hits_in).astype(int).tolist()
+        return +Counter({value: count for value, count in zip(values, counts, strict=True) if value})
+
+
+def _numbered(values: list[str]) -> tuple[dict[str, int], Keys]:
+    """A number for each distinct value, in their order; and those of all the values."""
+    numbers = {value: number for number, value in enumerate(sorted(set(values)))}
+    return numbers, np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import or_, select
 
 from harvester.archive.db.catalog import Db
@@ -12,18 +12,20 @@ from harvester.archive.db.schema import documents, pages, part_facets, parts
 from harvester.archive.records.filters import Filters
 from harvester.archive.results.hit import Hit
 from harvester.archive.results.placing import Places, passing_pages, places_of
-from harvester.archive.results.snippets import hit_at
+from harvester.archive.results.snippets import Snippets
 from harvester.archive.search.parsing import parse_query
 from harvester.archive.search.query import Phrase, Word
 from harvester.archive.search.scanning import Scan, Span, satisfies
-from harvester.archive.search.scoring import Keys, Scorer, Scores, texts_of
+from harvester.archive.search.scoring import Keys, Scorer, texts_of
 
 # No page holds it.
 _NOTHING = Phrase((Word("_", "exact"),))
 
 
 class Search:
-    def __init__(self, db: Db, typed: str, filters: Filters) -> None:
+    def __init__(self, db: Db, typed: str, filters: Filters, *, described: bool = False) -> None:
+        """A `Grouping` needs its places `described`."""
+        self._described = described
         self.query = parse_query(typed)
         self._db = db
         self._filters = filters
@@ -36,22 +38,23 @@ class Search:
 
     @property
     def count(self) -> int:
-        return int(np.count_nonzero(self._scores))
+        return int(np.count_nonzero(self._scores > 0))
 
-    def ranked(self) -> Keys:
+    def ranked(self, limit: int | None = None) -> Keys:
         """The pages' keys, best first."""
-        page_pks = np.flatnonzero(self._scores)
-        return page_pks[np.argsort(-self._scores[page_pks], kind="stable")]
+        page_pks = np.flatnonzero(self._scores > 0)
+        scores = self._scores[page_pks]
+        if limit and limit < len(scores):
+            page_pks = page_pks[scores >= np.sort(scores)[-limit]]
+        return page_pks[np.argsort(-self._scores[page_pks], kind="stable")][:limit]
 
     def best(self, limit: int) -> list[Hit]:
-        return list(self.hits(self.ranked()[: max(limit, 0)].tolist()).values())
+        return list(self.hits(self.ranked(max(limit, 0)).tolist()).values())
 
     def hits(self, page_pks: list[int]) -> dict[int, Hit]:
         passages = self._scorer.best_passages(page_pks)
-        found = (
-            hit_at(self._db, self._scorer, self._filters, pk, passages.get(pk, 0), self._stretches.get(pk))
-            for pk in page_pks
-        )
+        snippets = Snippets(self._db, self._scorer, self._filters)
+        found = (snippets.hit(pk, passages.get(pk, 0), self._stretches.get(pk)) for pk in page_pks)
         return {pk: hit for pk, hit in zip(page_pks, found, strict=True) if hit}
 
     def as_filters(self) -> Filters:
@@ -63,7 +66,7 @@ class Search:
 
     @cached_property
     def places(self) -> Places:
-        return places_of(self._db, self._scores > 0, self._filters)
+        return places_of(self._db, self._scores > 0, self._filters, described=self._described)
 
     def _apply_filters(self) -> None:
         db, filters, scores = self._db, self._filters, self._scores
@@ -71,35 +74,34 @@ class Search:
         candidates = self._scorer.scores(self._scorer.root, excluding=False) if filters.where else scores
         if not candidates.any():
             return
-        self.places = places_of(db, candidates > 0, filters)
-        alone = passing_pages(db, candidates > 0, filters)
-        self._scores = scores * alone * (self.places.rows >= 0)
-        if filters.where:
-            self._read_stretches(candidates * alone * (self.places.rows < 0))
-
-    def _read_stretches(self, candidates: Scores) -> None:
-        """The index cannot tell in which stretch of a page a word stands."""
-        passing = {
-            pk: (document, spans) for pk, document, spans in self._passing_stretches() if candidates[pk]
-        }
-        for page_pk, text in texts_of(self._db, passing):
-            document_pk, spans = passing[page_pk]
+        is_candidate = (candidates > 0) & passing_pages(db, candidates > 0, filters)
+        stretches = self._passing_stretches(is_candidate) if filters.where else {}
+        holders = {document_pk for document_pk, _ in stretches.values()}
+        self.places = places = places_of(db, is_candidate, filters, described=self._described, others=holders)
+        self._scores = scores * is_candidate * (places.rows >= 0)
+        if not stretches:
+            return
+        rows = dict(zip(places.document_pks.tolist(), places.document_rows.tolist(), strict=True))
+        # The index cannot tell in which stretch of a page a word stands.
+        for page_pk, text in texts_of(db, [pk for pk in stretches if places.rows[pk] < 0]):
+            document_pk, spans = stretches[page_pk]
             if satisfies(self._scorer.root, [Scan(text[a:b], self._scorer.meanings) for a, b in spans]):
                 self._scores[page_pk], self._stretches[page_pk] = candidates[page_pk], spans
-                self.places.rows[page_pk] = np.argmax(self.places.document_pks == document_pk)
+                places.rows[page_pk] = rows[document_pk]
 
-    def _passing_stretches(self) -> list[tuple[int, int, list[Span]]]:
+    def _passing_stretches(self, is_candidate: NDArray[np.bool_]) -> dict[int, tuple[int, list[Span]]]:
+        """By the key of their page, with that of its document."""
         wanted = self._filters.wanted_facets().items()
         named = or_(*((part_facets.c.key == key) & part_facets.c.value.in_(values) for key, values in wanted))
         its_page = (pages.c.document_pk == parts.c.document_pk) & (pages.c.number == parts.c.first_page)
-        found = select(pages.c.pk, *parts.c["document_pk", "start", "stop"]).select_from(
-            parts.join(documents).join(pages, its_page)
+        found = (
+            select(pages.c.pk, *parts.c["document_pk", "start", "stop"])
+            .select_from(parts.join(documents).join(pages, its_page))
+            .where(parts.c.pk.in_(select(part_facets.c.part_pk).where(named)), parts.c.start.is_not(None))
+            .where(self._filters.on_records(), self._filters.on_parts())
         )
-        found = found.where(
-            parts.c.pk.in_(select(part_facets.c.part_pk).where(named)), parts.c.start.is_not(None)
-        )
-        rows = sorted(
-            map(tuple, self._db.execute(found.where(self._filters.on_records(), self._filters.on_parts())))
-        )
-        by_page = groupby(rows, lambda row: row[:2])
-        return [(pk, document_pk, [row[2:] for row in its_rows]) for (pk, document_pk), its_rows in by_page]
+        stretches: dict[int, tuple[int, list[Span]]] = {}
+        for page_pk, document_pk, start, stop in sorted(map(tuple, self._db.execute(found))):
+            if is_candidate[page_pk]:
+                stretches.setdefault(page_pk, (document_pk, []))[1].append((start, stop))
+        return stretches

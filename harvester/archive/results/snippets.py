@@ -1,70 +1,78 @@
-"""The place on a page that best shows why it was found, and the marks in any text."""
+"""The place on a page that best shows why it was found."""
 
 import re
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import bindparam, func, select
 
-from harvester.archive.db.catalog import AnyRow, Db
+from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import documents, pages, parts
 from harvester.archive.records.filters import Filters
 from harvester.archive.results.hit import Hit
-from harvester.archive.search.passages import CHARACTERS
+from harvester.archive.search.passages import passage_span
 from harvester.archive.search.scanning import Scan, Span
-from harvester.archive.search.scoring import Scorer, passage_text
+from harvester.archive.search.scoring import Scorer
 from harvester.archive.search.words import unbroken
 
 _LENGTH, _LEAD = 210, 70
-_MARKS_TRIED = 100
-_PAGE = select(
-    *pages.c["document_pk", "number", "label", "search_extra"],
-    *documents.c["id", "source", "title", "date", "name"],
-).join(documents)
+_MARKS_TRIED = 60
+_PAGE = (
+    select(*pages.c["document_pk", "number", "label", "search_extra"])
+    .add_columns(*documents.c["id", "source", "title", "date", "name"])
+    .add_columns(func.substr(pages.c.text, bindparam("start"), bindparam("length")).label("text"))
+    .join(documents)
+    .where(pages.c.pk == bindparam("pk"))
+)
+_PART = (
+    select(parts.c.title, parts.c.date)
+    .join(documents)
+    .where(parts.c.document_pk == bindparam("document"))
+    .where(parts.c.first_page <= bindparam("page"), parts.c.last_page >= bindparam("page"))
+    .where(parts.c.start.is_(None) | (parts.c.start <= bindparam("at")) & (parts.c.stop > bindparam("at")))
+    .order_by(parts.c.pk.desc())
+    .limit(1)
+)
 
 
-def hit_at(
-    db: Db, scorer: Scorer, filters: Filters, page_pk: int, passage: int, stretches: list[Span] | None
-) -> Hit | None:
-    """The match is looked for in the `stretches` of the page if there are any, and else in that passage."""
-    row = db.execute(_PAGE.where(pages.c.pk == page_pk)).first()
-    if row is None:
-        return None
-    if stretches:
-        whole = db.execute(select(pages.c.text).where(pages.c.pk == page_pk)).scalar_one()
-        texts = [(start, whole[start:stop]) for start, stop in stretches]
-    else:
-        texts = [(passage * CHARACTERS, passage_text(db, page_pk, passage))]
-    offset = None
-    for start, text in texts:
-        if marks := _densest(text, Scan(text, scorer.meanings).marks(scorer.root)):
-            offset = start + marks[0][0]
-            break
-    else:
-        text = (row.search_extra or "").replace("\n", " · ")
-        marks = _densest(text, Scan(text, scorer.meanings).marks(scorer.root))
-    snippet, highlights = _excerpt(text if marks else texts[0][1], marks)
-    part = _part_at(db, row, offset, filters)
-    return Hit(
-        id=row.id,
-        source=row.source,
-        title=row.title or row.name,
-        date=(part and part.date) or row.date,
-        page=row.number,
-        label=row.label,
-        snippet=snippet,
-        highlights=highlights,
-        offset=offset,
-        part=part.title if part else None,
-    )
+class Snippets:
+    def __init__(self, db: Db, scorer: Scorer, filters: Filters) -> None:
+        self._db = db
+        self._scorer = scorer
+        self._part = _PART.where(filters.on_parts())
 
+    def hit(self, page_pk: int, passage: int, stretches: list[Span] | None) -> Hit | None:
+        """The match is looked for in the page's `stretches` if there are any, and else in that passage."""
+        spans = stretches or [passage_span(passage)]
+        first, last = spans[0][0], max(stop for _, stop in spans)
+        row = self._db.execute(_PAGE, {"pk": page_pk, "start": first + 1, "length": last - first}).first()
+        if row is None:
+            return None
+        offset = None
+        for start, stop in spans:
+            text = row.text[start - first : stop - first]
+            if marks := self._marks(text):
+                offset = start + marks[0][0]
+                break
+        else:
+            text = (row.search_extra or "").replace("\n", " · ")
+            marks = self._marks(text)
+        snippet, highlights = _excerpt(text if marks else row.text, marks)
+        place = {"document": row.document_pk, "page": row.number, "at": -1 if offset is None else offset}
+        part = self._db.execute(self._part, place).first()
+        return Hit(
+            id=row.id,
+            source=row.source,
+            title=row.title or row.name,
+            date=(part and part.date) or row.date,
+            page=row.number,
+            label=row.label,
+            snippet=snippet,
+            highlights=highlights,
+            offset=offset,
+            part=part.title if part else None,
+        )
 
-def _part_at(db: Db, page: AnyRow, offset: int | None, filters: Filters) -> AnyRow | None:
-    is_around: ColumnElement[bool] = parts.c.start.is_(None)
-    if offset is not None:
-        is_around |= (parts.c.start <= offset) & (parts.c.stop > offset)
-    found = select(parts.c.title, parts.c.date).join(documents).where(is_around, filters.on_parts())
-    found = found.where(parts.c.document_pk == page.document_pk)
-    found = found.where(parts.c.first_page <= page.number, parts.c.last_page >= page.number)
-    return db.execute(found.order_by(parts.c.pk.desc()).limit(1)).first()
+    def _marks(self, text: str) -> list[Span]:
+        return _densest(text, Scan(text, self._scorer.meanings).marks(self._scorer.root))
 
 
 def _densest(text: str, marks: list[Span]) -> list[Span]:

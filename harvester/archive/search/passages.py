@@ -13,6 +13,8 @@ from harvester.archive.search.words import EDGE, pieces_of, placed_words, words_
 
 # Passage n of a page starts with the first word after n times this many characters.
 CHARACTERS = 16_000
+# A passage ends with the word that it is in, and a phrase that starts there may run on.
+_SLACK = 4000
 # A passage's key is its page's, with its own number above these bits. Most keys so stay small and dense.
 PAGE_BITS = 40
 
@@ -54,6 +56,11 @@ def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
         extra = [word for run in (*lines, *pieces) for word in (*run, "_")]
         weights = _weights(Counter(map(stems.__getitem__, counted)), len(words))
         yield Passage(number << PAGE_BITS | page_pk, words + following, extra, weights, stems)
+
+
+def passage_span(number: int) -> tuple[int, int]:
+    """Where in its page's text to look for what a passage holds."""
+    return number * CHARACTERS, (number + 1) * CHARACTERS + _SLACK
 
 
 def weight_term(stem: str, level: int) -> str:

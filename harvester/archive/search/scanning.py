@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from harvester.archive.search.query import And, Node, Or, Phrase, Term, terms
 from harvester.archive.search.vocabulary import Meanings
-from harvester.archive.search.words import broken_words, pieces_of, places_of, words_of
+from harvester.archive.search.words import broken_words, pieces_of, spans_of, words_of
 
 Span: TypeAlias = tuple[int, int]
 
@@ -36,7 +36,7 @@ class Scan:
 
     @cached_property
     def _places(self) -> list[Span]:
-        return places_of(self._text)
+        return spans_of(self._text)
 
     @cached_property
     def _pieces(self) -> list[list[str]]:

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import pages
 from harvester.archive.search.indexes import index_of
-from harvester.archive.search.passages import CHARACTERS, PAGE_BITS, worth
+from harvester.archive.search.passages import PAGE_BITS, passage_span, worth
 from harvester.archive.search.query import And, Near, Node, Or, Phrase, Term, Word, terms, words_in
 from harvester.archive.search.scanning import Scan
 from harvester.archive.search.stems import stems_of
@@ -25,11 +25,9 @@ Scores: TypeAlias = NDArray[np.float32]
 
 _PAGE = (1 << PAGE_BITS) - 1
 _MOST_READ, _READ_AT_A_TIME = 5000, 200
-# A term is as dense on a page as the scarcest of its few longest words.
-_WEIGHED_WORDS, _SHORT_WORD, _WEIGHED_STEMS = 3, 3, 6
-_LEAST_WORTH = worth(0)
-# A passage ends with the word that it is in, and a phrase that starts there may run on.
-_SLACK = 4000
+# A term is as dense on a page as the scarcer of its two longest words. A common one goes by the longest.
+_WEIGHED_WORDS, _SHORT_WORD, _WEIGHED_STEMS, _COMMON = 2, 3, 4, 10_000
+_LEAST_WORTH, _USUAL_WORTH = worth(0), 0.5
 
 
 class Scorer:
@@ -65,9 +63,11 @@ class Scorer:
     def best_passages(self, page_pks: list[int]) -> dict[int, int]:
         """For each of these pages, the number of the first passage that has the most of the terms."""
         counts: Counter[int] = Counter()
+        is_asked = np.zeros(self._size, bool)
+        is_asked[page_pks] = True
         for term in set(terms(self.root)) & self._keys.keys():
             keys = self._keys[term]
-            counts.update(set(keys[np.isin(keys & _PAGE, page_pks)].tolist()))
+            counts.update(set(keys[is_asked[keys & _PAGE]].tolist()))
         worst_first = sorted(counts, key=lambda key: (counts[key], -key))
         return {key & _PAGE: key >> PAGE_BITS for key in worst_first}
 
@@ -75,9 +75,10 @@ class Scorer:
         found = self._nothing()
         found[self._holding(term) & _PAGE] = 1
         if count := np.count_nonzero(found):
-            longest, *others = sorted(words_in(term), key=lambda word: -len(word.text))[:_WEIGHED_WORDS]
-            weighed = [longest, *(word for word in others if len(word.text) > _SHORT_WORD)]
-            found *= np.minimum.reduce([self._density(word) for word in weighed])
+            words = sorted(words_in(term), key=lambda word: -len(word.text))
+            weighed = [word for word in words if len(word.text) > _SHORT_WORD or len(words) == 1]
+            densities = [self._density(word) for word in weighed[: 1 if count > _COMMON else _WEIGHED_WORDS]]
+            found *= np.minimum.reduce(densities) if densities else _USUAL_WORTH
             found *= math.log(1 + (self._page_count - count + 0.5) / (count + 0.5))
         return found
 
@@ -109,8 +110,7 @@ class Scorer:
         found = []
         for page_pk, text in texts_of(self._db, by_page):
             for key in by_page[page_pk]:
-                start = (key >> PAGE_BITS) * CHARACTERS
-                if Scan(text[start : start + CHARACTERS + _SLACK], self.meanings).holds(term):
+                if Scan(text[slice(*passage_span(key >> PAGE_BITS))], self.meanings).holds(term):
                     found.append(key)
                     break
         return np.array(found, np.int64)
@@ -145,9 +145,3 @@ def numbers(listed: str | None) -> Keys:
 def texts_of(db: Db, page_pks: Iterable[int]) -> Iterator[tuple[int, str]]:
     for some in batches(page_pks, _READ_AT_A_TIME):
         yield from db.execute(select(*pages.c["pk", "text"]).where(pages.c.pk.in_(some)))
-
-
-def passage_text(db: Db, page_pk: int, number: int) -> str:
-    """It starts `number` times CHARACTERS into the page."""
-    stretch = func.substr(pages.c.text, number * CHARACTERS + 1, CHARACTERS + _SLACK)
-    return db.scalar(select(stretch).where(pages.c.pk == page_pk)) or ""

@@ -42,7 +42,7 @@ def words_of(text: str) -> list[str]:
     return " ".join(map(_fold, _WRITTEN.findall(text))).split()
 
 
-def places_of(text: str) -> list[tuple[int, int]]:
+def spans_of(text: str) -> list[tuple[int, int]]:
     """Where each of them starts and ends."""
     if _BEYOND_ASCII.search(text):
         return [(start, stop) for _, start, stop in placed_words(text)]

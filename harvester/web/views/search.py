@@ -82,7 +82,8 @@ def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
         return {
             "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
         }
-    search = Search(db, typed, replace(filters, primary=console().access.publication.narrows_pages))
+    published = replace(filters, primary=console().access.publication.narrows_pages)
+    search = Search(db, typed, published, described=True)
     order: Order = next((each for each in get_args(Order) if each == request.args.get("sort")), "relevance")
     grouping, within = Grouping(db, search, order), request.args.get("in")
     fetch = partial(grouping.within, within, request.args.get("of", "")) if within else grouping.groups

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harvester.archive.search.words import broken_words, pieces_of, placed_words, places_of, words_of
+from harvester.archive.search.words import broken_words, pieces_of, placed_words, spans_of, words_of
 
 PIECES = ["a", "B", "7", "_", " ", "-\n", "\u2010 \n\t", "-", "\n", "—", "’", "x" * 60]
 RARE = ["é", "\u0301", "\u00ad", "½", "京", "ß"]
@@ -12,5 +12,5 @@ RARE = ["é", "\u0301", "\u00ad", "½", "京", "ß"]
 def test_the_index_and_the_marks_see_the_same_words(pieces):
     text = "".join(pieces)
     assert words_of(text) == [word for word, _, _ in placed_words(text)]
-    assert places_of(text) == [(start, stop) for _, start, stop in placed_words(text)]
+    assert spans_of(text) == [(start, stop) for _, start, stop in placed_words(text)]
     assert pieces_of(text) == [[word for word, _, _ in each] for each in broken_words(text)]

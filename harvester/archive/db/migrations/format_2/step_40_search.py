@@ -58,6 +58,9 @@ def _create_parts() -> None:
         ),
     )
     op.create_index("ix_parts_pages", "parts", ["document_pk", "start", "first_page"])
+    whole = sa.text("start IS NULL")
+    columns = ["document_pk", "first_page", "last_page", "date", "name", "start"]
+    op.create_index("ix_parts_whole", "parts", columns, sqlite_where=whole, postgresql_where=whole)
     op.create_table(
         "part_facets",
         sa.Column("key", Name, nullable=False),
