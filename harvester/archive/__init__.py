@@ -6,6 +6,7 @@ from contextlib import closing
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self
 
+from harvester.archive import derivations
 from harvester.archive.db import locations, presence, sqlite
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.migrations import bring_up_to_date, format_version
@@ -91,7 +92,7 @@ def _search(db: Db, query: str, filters: Filters) -> "Search":
     from harvester.archive.results.search import Search
 
     found = Search(db, query, filters)
-    for warning in found.query.warnings:
+    for warning in (*found.query.warnings, *derivations.blind_spots(db, filters)):
         warnings.warn(warning, stacklevel=3)
     return found
 

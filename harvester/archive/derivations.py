@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from extractors.workers.pool import Pool
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import derivations, documents
 from harvester.archive.db.subjects import subject_modules
+from harvester.archive.records.facets import fold
 from harvester.archive.records.filters import Filters
 from harvester.items import Job
 from harvester.plural import counted
@@ -50,8 +51,10 @@ class Derivation:
     sources: tuple[str, ...] | None = None
     # Raise it when stored documents would give more if they were read again. 0 is what format 1 held.
     version = 0
-    # What those documents lack until then, and the heading of its flags.
+    # What those documents lack until then.
     gives = ""
+    # The keys of `--where` that miss those documents until then.
+    where_keys: tuple[str, ...] = ()
     review_heading = "To proofread"
     decision_kinds: tuple[str, ...] = ()
 
@@ -128,10 +131,18 @@ def outdated_notices(db: Db, filters: Filters | None = None, name: str | None = 
     return notices
 
 
+def blind_spots(db: Db, filters: Filters) -> list[str]:
+    """Those of the notices that mean that these filters may miss something."""
+    asked = (each.name for each in registry() if filters.wanted_facets().keys() & set(each.where_keys))
+    return [notice for name in asked for notice in outdated_notices(db, filters, name)]
+
+
 def _count_outdated(db: Db, derivation: Derivation, filters: Filters | None) -> int:
     top_level = func.coalesce(documents.c.root_pk, documents.c.pk)
     done = select(derivations).filter_by(name=derivation.name, document_pk=top_level)
     done = done.where(derivations.c.version >= derivation.version)
     applies = Filters(status=("stored",), source=derivation.sources or ()).on_documents()
-    chosen = (filters or Filters()).on_documents()
+    # A document cannot pass by a field that it has yet to be given.
+    where = tuple(pair for pair in (filters or Filters()).where if fold(pair[0]) not in derivation.where_keys)
+    chosen = replace(filters or Filters(), where=where).on_documents()
     return db.scalar(select(func.count(top_level.distinct())).where(applies, chosen, ~done.exists())) or 0

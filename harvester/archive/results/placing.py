@@ -56,7 +56,7 @@ def places_of(
     )
 
     holders = _numbers(holder_pks)
-    listed = bindparam(None, sorted({*others, *np.unique(holders).tolist()}), literal_execute=True)
+    needed = sorted({*others, *np.unique(holders).tolist()})
     facts = [
         documents.c.pk,
         func.coalesce(_FIRST_PK.scalar_subquery(), 0),
@@ -65,7 +65,8 @@ def places_of(
     ]
     texts = [func.coalesce(documents.c.date, ""), documents.c.source] * described
     found = _gathered(facts + texts).where(chosen, documents.c.page_count > 0)
-    *numbered, dates, sources = _columns(db, found.where(own | documents.c.pk.in_(listed)))
+    is_needed = documents.c.pk.in_(bindparam(None, needed, literal_execute=True))
+    *numbered, dates, sources = _columns(db, found.where(own | is_needed))
     pks, firsts, lengths, passes = map(_numbers, numbered)
 
     by_pk = np.argsort(pks)

@@ -37,6 +37,7 @@ class Speeches(Derivation):
     name = turns.NAME
     version = 1
     gives = "the speeches"
+    where_keys = ("speaker",)
 
     async def derive(self, job: Job, pool: Pool, limits: Limits) -> None:
         found = [(each, its) for each in _renditions(job) if (its := await _split(each, pool))]
