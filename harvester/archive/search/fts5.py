@@ -13,21 +13,21 @@ from harvester.archive.search.passages import LEVELS, PAGE_BITS, Passage, weight
 from harvester.archive.search.query import Near, Phrase, Term, Word, words_in
 from harvester.archive.search.textindex import TextIndex
 from harvester.archive.search.vocabulary import Meanings
-from harvester.errors import UsageError
 
 _KEYS = "SELECT group_concat(rowid) FROM search WHERE search MATCH {}"
 _ADD_WORDS = "INSERT OR IGNORE INTO search_words SELECT key, value, length(key) FROM json_each(?)"
 # FTS5 has no choice within a phrase, so each way of spelling one is a phrase of its own.
-_MOST_SPELLINGS = 5000
+_MOST_SPELLINGS = 1000
 # Ctrl-C is noticed between two statements.
 _SPELLINGS_AT_A_TIME = 16
 
 
 class Fts5Index(TextIndex):
+    def can_tell(self, term: Term, meanings: Meanings) -> bool:
+        counts = [len(_choices(word, meanings)) for word in words_in(term)]
+        return len(counts) == 1 or math.prod(counts) <= _MOST_SPELLINGS
+
     def holding(self, db: Db, term: Term, meanings: Meanings) -> Iterator[str]:
-        if math.prod(len(_choices(word, meanings)) for word in words_in(term)) > _MOST_SPELLINGS:
-            words = " ".join(word.text for word in words_in(term))
-            raise UsageError(f"The query is too broad: “{words}” has too many forms. Put words in quotes.")
         if isinstance(term, Near):
             pairs = product(_spellings(term.left, meanings), _spellings(term.right, meanings))
             ways = [f"words : NEAR({left} {right}, {term.distance - 1})" for left, right in pairs]

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -86,14 +87,22 @@ class Scorer:
         if term not in self._keys:
             if isinstance(term, Phrase) and [word.kind for word in term.words] == ["forms"]:
                 (stem,) = stems_of([term.words[0].text]).values()
-                found = [keys for _, keys in self._weighted(stem)]
+                keys = np.concatenate([self._parse(""), *(keys for _, keys in self._weighted(stem))])
+            elif not self._index.can_tell(term, self.meanings):
+                each_word = (self._indexed(Phrase((word,))) for word in set(words_in(term)))
+                keys = self._read(term, reduce(np.intersect1d, each_word))
+            elif self._may_overlap(term):
+                keys = self._read(term, self._indexed(term))
             else:
-                found = list(map(self._parse, self._index.holding(self._db, term, self.meanings)))
-            keys = np.concatenate([*found, self._parse("")])
-            self._keys[term] = self._read(term, keys) if self._may_overlap(term) else keys
+                keys = self._indexed(term)
+            self._keys[term] = keys
         return self._keys[term]
 
+    def _indexed(self, term: Term) -> Keys:
+        return self._parse(",".join(filter(None, self._index.holding(self._db, term, self.meanings))))
+
     def _may_overlap(self, term: Term) -> bool:
+        """In `tax /5 tax`, the index may take one word for both."""
         return isinstance(term, Near) and any(
             self.meanings[left] & self.meanings[right]
             for left in term.left.words
@@ -101,12 +110,16 @@ class Scorer:
         )
 
     def _read(self, term: Term, keys: Keys) -> Keys:
-        """In `tax /5 tax`, the index may take one word for both."""
+        """Of these passages, the first of each page whose text holds the term."""
         by_page: dict[int, list[int]] = {}
         for key in np.unique(keys).tolist():
             by_page.setdefault(key & _PAGE, []).append(key)
         if len(by_page) > _MOST_READ:
-            raise UsageError("The query is too broad: it has a common word on both sides of a distance.")
+            words = " ".join(word.text for word in words_in(term))
+            raise UsageError(
+                f"The query is too broad: “{words}” would mean reading {len(by_page):,} pages. "
+                "Put its words in quotes, or choose rarer ones."
+            )
         found = []
         for page_pk, text in texts_of(self._db, by_page):
             for key in by_page[page_pk]:

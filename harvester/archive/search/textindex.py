@@ -71,6 +71,10 @@ class TextIndex(ABC):
         db.execute(delete(search_words))
         self.add_pages(db, _reported(db, _sources(db, true()), report))
 
+    def can_tell(self, term: Term, meanings: Meanings) -> bool:
+        """Whether `holding` may be asked about this term. It always may about one word."""
+        return True
+
     @abstractmethod
     def purge(self, db: Db) -> None:
         """Drop every trace of the pages that were removed, such as the words that only they had."""

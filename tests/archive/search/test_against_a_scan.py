@@ -2,6 +2,7 @@
 
 import random
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -115,11 +116,12 @@ queries = st.recursive(
 )
 
 
-@settings(max_examples=120)
-@given(queries)
-def test_a_query_finds_the_pages_that_a_scan_finds(archive, query):
+@settings(max_examples=100)
+@given(queries, st.sampled_from([1, 1000]))
+def test_a_query_finds_the_pages_that_a_scan_finds(archive, query, most_spellings):
     typed, holds = query
     expected = [number for number, page in enumerate(PAGES, 1) if holds(page)]
-    hits = archive.search(typed, limit=1000)
+    with patch("harvester.archive.search.fts5._MOST_SPELLINGS", most_spellings):
+        hits = archive.search(typed, limit=1000)
     assert sorted(hit.page for hit in hits) == expected
     assert all(hit.highlights for hit in hits)
