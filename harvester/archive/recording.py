@@ -120,7 +120,7 @@ class Recording:
         version_pk = self._keep_version(db, kept, capture, number)
         changed = not reread
         is_live = capture.captured_at in (None, capture.fetched_at)
-        place = (LIVE if is_live else capture.captured_at, number)
+        place = (LIVE if is_live else str(capture.captured_at).rstrip("Z"), number)
         if all((version.order, version.number) <= place for version in good):
             changed |= self._show(db, capture, version_pk, number, added=not reread)
             self._is_current = True

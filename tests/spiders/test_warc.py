@@ -105,7 +105,8 @@ def test_versions_revisits_cuts_and_damage(harvest):
         "unknown": "skipped",
     }
     assert held["warc/http://a.test/dues"].text == "Dues are nine."
-    bodies = [b"Dues are five.", b"Dues are nine.", b"Dues are nine.", b"Another", b"One"]
+    assert held["warc/http://a.test/twice"].text == "Another"
+    bodies = [b"Dues are five.", b"Dues are nine.", b"Dues are nine.", b"One", b"Another"]
     assert list(exported(harvest).values()) == bodies
     changed = json_lines(harvest.run("changes", "--json").stdout)
     assert sorted(each["change"] for each in changed if "dues" in each["id"]) == ["new", "revised"]

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     case,
+    func,
     text,
 )
 
@@ -188,7 +189,10 @@ versions = Table(
 )
 
 # Sort a document's versions by this, and then by number. Those fetched live tie, as a clock may be wrong.
-capture_order = case((versions.c.captured_at != versions.c.fetched_at, versions.c.captured_at), else_=LIVE)
+# Without its Z, a whole second sorts before the same second with a fraction.
+capture_order = case(
+    (versions.c.captured_at != versions.c.fetched_at, func.rtrim(versions.c.captured_at, "Z")), else_=LIVE
+)
 
 version_members = Table(
     "version_members",
