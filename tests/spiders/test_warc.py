@@ -94,8 +94,10 @@ def test_versions_revisits_cuts_and_damage(harvest):
     (later := harvest.folder / "later.warc").write_bytes(
         record("http://a.test/dues", b"Dues are nine.", day=9, kind="revisit")
         + record("http://a.test/unknown", b"Lost", kind="revisit")
+        + record("ftp://a.test/dues.txt", b"Dues", kind="resource")
+        + record("dns:a.test", b"127.0.0.1")
     )
-    harvest.crawl("warc", path=later)
+    assert "1 files without an http or https address" in harvest.crawl("warc", path=later).stderr
     held = harvest.records()
     assert {each.url.rpartition("/")[2]: each.status for each in held.values()} == {
         "dues": "stored",

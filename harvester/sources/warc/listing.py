@@ -26,6 +26,8 @@ from harvester.sources.warc.store import Seen
 from harvester.values import is_web_address
 
 _CAPTURES = ("response", "resource", "revisit")
+# Under other schemes, such as dns: and metadata:, a crawler keeps its own notes.
+_FILES_OFF_THE_WEB = ("file:", "ftp:", "urn:harvester:")
 # What some tools give as the digest of a 304.
 _DIGEST_OF_NOTHING = "sha1:3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"
 _NO_ORIGINAL = (
@@ -79,12 +81,14 @@ class Lister:
         self._seen.close()
 
     def _capture(self, place: Place, record: Record) -> Iterator[ListedDocument]:
-        fields, url = (
-            record.fields,
-            clean_line(urldefrag(record.url).url) if is_web_address(record.url) else "",
-        )
-        if fields["warc-type"] not in _CAPTURES or not url:
+        fields = record.fields
+        if fields["warc-type"] not in _CAPTURES:
             return
+        if not is_web_address(record.url):
+            if record.url.lower().startswith(_FILES_OFF_THE_WEB):
+                self.passed_over["files without an http or https address"] += 1
+            return
+        url = clean_line(urldefrag(record.url).url)
         second = _second(fields.get("warc-date"))
         if second is None:
             raise DamagedRecordError(f"The record of {url} has no date")
