@@ -10,6 +10,7 @@ from harvester.config import load_config
 from harvester.demo.pdf import build_pdf
 from harvester.errors import UsageError
 from harvester.sources.site import arguments, traps
+from harvester.sources.site.arguments import matches
 from tests.crawling.harness import Harvest, wait_until
 from tests.sites.server import Reply, Site, redirect
 
@@ -246,3 +247,17 @@ def test_an_address_keeps_its_own_commas():
         "http://a.test/?x=1,2",
         "http://b.test/",
     ]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "meant", "other"),
+    [
+        (".pdf", "/a.pdf", "/pdf/index.html"),
+        ("/2024/*", "/2024/a", "/20245"),
+        ("/op/.*html", "/op/1.html", "/op.html"),
+        ("get?id=", "/get?id=1", "/get"),
+        (r"/\d+$", "/12", "/12/a"),
+    ],
+)
+def test_a_pattern_matches_what_it_says_and_no_more(pattern, meant, other):
+    assert [matches(f"http://a.test{path}", [pattern]) for path in (meant, other)] == [True, False]

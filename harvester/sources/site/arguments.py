@@ -16,6 +16,8 @@ from harvester.config import Config, refuse_unknown
 from harvester.errors import UsageError
 
 _SELECTORS = ("row", "link", "title", "date", "next")
+# A dot or a star alone is none, or `.pdf` would match `/pdf/` and `/2024/*` would match `/20245`.
+_SIGN_OF_A_REGEX = re.compile(r"[\\^$()\[\]|+?{]|\.\*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,10 @@ def patterns(value: Any) -> list[str]:
 def matches(url: str, any_of: Collection[str]) -> bool:
     """A pattern is part of an address, with `*` for anything, or a regular expression."""
     for pattern in any_of:
-        for reading in (".*".join(map(re.escape, pattern.strip("*").split("*"))), pattern):
+        readings = [".*".join(map(re.escape, pattern.strip("*").split("*")))]
+        if _SIGN_OF_A_REGEX.search(pattern):
+            readings.append(pattern)
+        for reading in readings:
             with suppress(re.error):
                 if re.search(reading, url) or re.search(reading, unquote(url)):
                     return True
