@@ -41,6 +41,11 @@ class Namer:
         return path
 
 
+def name_of(record: Record) -> str:
+    """The last part of its path, unless another record has taken that."""
+    return _parts(record)[-1]
+
+
 def _parts(record: Record) -> list[str]:
     root, *nested = record.id.split("!/")
     source, _, key = root.partition("/")

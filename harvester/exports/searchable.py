@@ -20,7 +20,7 @@ from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.exports.files import DamagedOriginalError, copy_original
-from harvester.exports.naming import Namer
+from harvester.exports.naming import Namer, name_of
 from harvester.records import Record
 
 
@@ -58,9 +58,9 @@ def write_searchable_files(
 
 def _path_for(record: Record, namer: Namer) -> PurePosixPath:
     """A picture keeps its own ending, so that `1.jpg` and `1.tif` stay apart."""
-    if record.mime in (mimes.PDF, PAGE_IMAGES):
-        return namer.path_for(replace(record, mime=mimes.PDF))
-    return namer.path_for(record, ".pdf")
+    if record.mime == PAGE_IMAGES:
+        record = replace(record, mime=mimes.PDF)
+    return namer.path_for(record, "" if name_of(record).lower().endswith(".pdf") else ".pdf")
 
 
 def _with_boxes(record: Record, original: Path, pool: LocalPool, options: ReadOptions) -> list[Page]:

@@ -208,3 +208,11 @@ def test_the_console_marks_a_hit_on_the_picture(library, query, left, right):
     red, _, blue = picture.split()
     mark = ImageChops.subtract(red, blue).point(lambda tint: 255 * (tint > 150)).getbbox()
     assert left < mark[0] / picture.width < mark[2] / picture.width < right
+
+
+def test_an_exported_pdf_is_named_as_one(harvest, tmp_path):
+    (tmp_path / "Reports.doc").mkdir()
+    slip(BOOK[0]).save(tmp_path / "Reports.doc/1.png")
+    harvest.crawl("files", "-s", "HARVESTER_OCR=never", path=tmp_path / "Reports.doc", folders_as_documents=1)
+    harvest.run("export", "searchable", "--out", tmp_path / "out", env={"HARVESTER_OCR": "never"}, status=3)
+    assert [file.name for file in (tmp_path / "out").rglob("*") if file.is_file()] == ["Reports.doc.pdf"]
