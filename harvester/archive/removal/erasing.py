@@ -34,6 +34,7 @@ _BLANK_ENTRY: dict[str, Any] = {
     "name": None,
     "etag": None,
     "last_modified": None,
+    "validated_url": None,
     "details": {},
     "request": {},
 }
