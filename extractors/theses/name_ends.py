@@ -6,11 +6,12 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from extractors.text.dates import MONTHS
 from extractors.theses.words import Words
 
 INSTITUTIONS = frozenset({"university", "institute", "polytechnic", "college"})
 UNITS = frozenset({"department", "departments", "dept", "school", "faculty", "college", "division"})
-_MONTHS = "january february march april may june july august september october november december"
+_MONTHS = " ".join(MONTHS).lower()
 _BOILERPLATE = """the at by to from as is has graduate postgraduate committee chair chairman chairperson
 head dean professor adviser advisor supervisor approved accepted certified submitted presented signature date
 thesis dissertation degree doctor master partial fulfillment candidacy conformity accordance requirements

@@ -1,9 +1,8 @@
 """Docket numbers and dates, as the Reporter prints them."""
 
 import re
-from datetime import date
 
-from extractors.text.dates import MONTHS
+from extractors.text.dates import MONTHS, parse_date
 
 _MONTH = "|".join(MONTHS)
 _DASH = r"[-‐‑‒–—−]"
@@ -79,7 +78,4 @@ def argued_and_decided(line: str) -> tuple[str, str]:
 
 
 def _iso(day: re.Match[str]) -> str:
-    try:
-        return date(int(day[3]), MONTHS.index(day[1]) + 1, int(day[2])).isoformat()
-    except ValueError:
-        return ""
+    return parse_date(" ".join(day.groups())) or ""

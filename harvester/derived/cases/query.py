@@ -3,17 +3,19 @@
 import re
 from dataclasses import dataclass
 
-from extractors.text.dates import MONTHS
+from extractors.text.dates import MONTHS, parse_date
 from extractors.usreports.citations import typed_citation
 from extractors.usreports.dockets import normal_docket
 from harvester.derived.cases.names import party_words
 
 _DASH = "[-‐‑‒–—−]"
-_ISO_DATE = re.compile(r"\b((?:1[789]|20)\d\d)-(\d\d?)(?:-(\d\d?))?\b")
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]}|t?\\.?)" for month in MONTHS)
-_WRITTEN_DATE = re.compile(rf"\b(?:(\d\d?) +)?({_MONTH}) +(?:(\d\d?),? +)?(\d{{4}})\b", re.I)
-_YEAR = re.compile(r"\((\d{4})\)")
-_SLASHED_DATE = re.compile(r"\b(\d\d?)/(\d\d?)/(\d{4})\b")
+_DATES = (
+    re.compile(r"\b((?:1[789]|20)\d\d-\d\d?(?:-\d\d?)?)\b"),
+    re.compile(r"\b(\d\d?/\d\d?/\d{4})\b"),
+    re.compile(rf"\b((?:\d\d? +)?(?:{_MONTH}) +(?:\d\d?,? +)?\d{{4}})\b", re.I),
+    re.compile(r"\((\d{4})\)"),
+)
 _DOCKET = re.compile(
     rf"(?:\bNos?\b\.? *)?"
     rf"\b((?:\d\d|[AD]) ?{_DASH} ?\d{{1,5}}|\d\d[AMOD]\d{{1,4}}|\d{{1,3}},? *Orig(?:inal)?)\b",
@@ -62,16 +64,8 @@ def spellings(docket: str) -> list[str]:
 
 
 def _take_date(text: str) -> tuple[str | None, str]:
-    if match := _ISO_DATE.search(text):
-        year, month, day = match.groups()
-    elif match := _SLASHED_DATE.search(text):
-        month, day, year = match.groups()
-    elif match := _WRITTEN_DATE.search(text):
-        month = [name[:3] for name in MONTHS].index(match[2][:3].title()) + 1
-        year, day = match[4], match[1] or match[3]
-    elif match := _YEAR.search(text):
-        year, month, day = match[1], None, None
-    else:
-        return None, text
-    decided = "-".join(f"{int(part):02}" for part in (year, month, day) if part)
-    return decided, f"{text[: match.start()]} {text[match.end() :]}"
+    """What only looks like a date, as 1991-13 does, stays among the words."""
+    for form in _DATES:
+        if (match := form.search(text)) and (decided := parse_date(match[1], "month")):
+            return decided, f"{text[: match.start()]} {text[match.end() :]}"
+    return None, text

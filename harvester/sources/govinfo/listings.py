@@ -4,10 +4,10 @@ import html
 import json
 import re
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
 from extractors.errors import ExtractionError
+from extractors.text.dates import parse_date
 from extractors.text.markup import local_name, parse_xml
 from harvester.sources.govinfo.addresses import is_package_id
 
@@ -73,15 +73,9 @@ def parse_sitemap(body: bytes, kind: str) -> dict[str, str | None]:
 def iso_date(text: str | None) -> str | None:
     """The first day in `October 23, 2019. `, `March 4, 11, 1997` or an ISO date."""
     if match := re.match(r"\d{4}-\d\d-\d\d", text or ""):
-        day, form = match[0], "%Y-%m-%d"
-    elif match := re.search(r"([A-Z][a-z]{2})[a-z.]* (\d\d?)\b.*?(\d{4})", text or ""):
-        day, form = " ".join(match.groups()), "%b %d %Y"
-    else:
-        return None
-    try:
-        return datetime.strptime(day, form).date().isoformat()
-    except ValueError:
-        return None
+        return parse_date(match[0])
+    match = re.search(r"([A-Z][a-z]{2})[a-z.]* (\d\d?)\b.*?(\d{4})", text or "")
+    return parse_date(" ".join(match.groups())) if match else None
 
 
 def _children(tree: Any) -> list[Any]:
