@@ -1,6 +1,7 @@
 """Finds the dates in a listing, and the order in which its figures are meant."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from urllib.parse import urlsplit
@@ -72,8 +73,9 @@ def order_of(text: str, language: str | None, url: str) -> Order:
     figures = [each for each in found if each["figures"]]
     # With hyphens and a short year, it may as well be a docket.
     figures = [each for each in figures if not re.fullmatch(r"\d+-\d+-\d\d", each[0])] or figures
-    if lead := sum(bool(_value(each, "day")) - bool(_value(each, "month")) for each in figures):
-        return "day" if lead > 0 else "month"
+    readable = Counter(order for order in ORDERS for each in figures if _value(each, order))
+    if readable["day"] != readable["month"]:
+        return "day" if readable["day"] > readable["month"] else "month"
     if figures and all(each["sign"] == "." for each in figures):
         return "day"
     tongue, _, region = (language or "").strip().lower().replace("_", "-").partition("-")
@@ -84,8 +86,8 @@ def order_of(text: str, language: str | None, url: str) -> Order:
     # English is written both ways.
     if re.search(r"\.(?:uk|ie|au|nz|in|za|eu|sg|hk|ke|ng)$", urlsplit(url).hostname or ""):
         return "day"
-    lead = sum(bool(each["day_first"]) - bool(each["month_first"]) for each in found)
-    return "day" if lead > 0 else "month"
+    spelt = Counter(order for order in ORDERS for each in found if each[f"{order}_first"])
+    return "day" if spelt["day"] > spelt["month"] else "month"
 
 
 def _value(found: re.Match[str], order: Order | None) -> str | None:

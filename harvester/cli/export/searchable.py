@@ -30,7 +30,8 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     written, status = 0, Exit.OK
     with LocalPool(archive.config.workers, archive.config.limits) as pool:
         for is_written, problems in write_searchable_files(archive, filters, out, pool):
-            written += is_written
+            if is_written:
+                written += 1
             for problem in problems:
                 click.echo(problem, err=True)
                 status = Exit.NEEDS_ATTENTION

@@ -77,7 +77,8 @@ class Draft:
         self.add("264", " 1", ("a", f"{place} :"), ("b", f"{publisher},"), ("c", year))
 
     def extent(self, pages: int | None) -> None:
-        counted = f" ({pages} page{'s' * (pages != 1)})" if pages else ""
+        noun = "page" if pages == 1 else "pages"
+        counted = f" ({pages} {noun})" if pages else ""
         self.add("300", "  ", ("a", f"1 online resource{counted}"))
 
     def genre(self, term: str) -> None:

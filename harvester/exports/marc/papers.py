@@ -82,9 +82,11 @@ def _describe_federal(draft: Draft, paper: Paper, facts: CatalogueFacts, issued:
         draft.add("086", "0 ", ("a", str(sudoc)))
     _add_numbers(draft, paper)
     if paper.bills:
-        draft.note("500", f"Referred bill{'s' * (len(paper.bills) > 1)}: {', '.join(paper.bills)}")
+        label = "Referred bills" if len(paper.bills) > 1 else "Referred bill"
+        draft.note("500", f"{label}: {', '.join(paper.bills)}")
     if paper.days_held:
-        draft.note("518", f"Date{'s' * (len(paper.days_held) > 1)} of hearing: {', '.join(paper.days_held)}")
+        label = "Dates of hearing" if len(paper.days_held) > 1 else "Date of hearing"
+        draft.note("518", f"{label}: {', '.join(paper.days_held)}")
     if paper.witnesses:
         draft.note("511", f"Hearing witnesses: {'; '.join(paper.witnesses)}", "0 ")
     if paper.is_hearing or paper.congress:
@@ -106,7 +108,10 @@ def _add_authors(draft: Draft, paper: Paper) -> None:
     bodies = [[committee] for committee in paper.committees]
     if len(bodies) == 1 and paper.subcommittees:
         bodies = [[*bodies[0], subcommittee] for subcommittee in paper.subcommittees]
-    for place, body in enumerate(bodies[:_MOST_BODIES] or [[]] * bool(paper.chamber)):
+    if paper.chamber and not bodies:
+        # The chamber itself.
+        bodies = [[]]
+    for place, body in enumerate(bodies[:_MOST_BODIES]):
         *upper, last = [*_congress(paper.chamber), *body]
         units = [("b", ended(unit)) for unit in upper]
         draft.add(

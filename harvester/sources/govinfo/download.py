@@ -65,7 +65,8 @@ class PackageDownload:
             patience = min(self._patience, give_up_at - time.monotonic())
             capture = await self._fetcher.download(self._job.entry.url, patience=patience, waits_alone=True)
             give_up_at = min(give_up_at, time.monotonic() + self._patience)
-            empty_files += not capture.digest.size
+            if not capture.digest.size:
+                empty_files += 1
             if capture.digest.size and not says_generating(await asyncio.to_thread(_start_of, capture.file)):
                 return capture
             if empty_files >= _MOST_EMPTY_FILES:

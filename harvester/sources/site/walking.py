@@ -105,7 +105,7 @@ class Walk:
 
     async def _enter(self, page: Page, found: Findings) -> None:
         onward = await self._onward(page, found)
-        documents = [*found.documents, *filter(None, [found.itself])]
+        documents = [*found.documents, found.itself] if found.itself else found.documents
         mapped = [
             Page(url=each.url, reason="mapped", lastmod=each.metadata["lastmod"])
             for each in documents

@@ -31,7 +31,7 @@ _PDF_PAGE = (
     .scalar_subquery()
 )
 _PDF_PAGE_OF_LAST = _PDF_PAGE + cases.c.last_page - cases.c.first_page
-_CASES = select(cases.c.details, *documents.c["pk", "id", "source", "url", "md5"], _PDF_PAGE).select_from(
+_CASES = select(cases.c.details, *documents.c["pk", "id", "source", "url"], _PDF_PAGE).select_from(
     cases.join(documents)
 )
 _COMMON = 15_000
@@ -47,7 +47,6 @@ class HeldCase:
     document_id: str
     source: str
     source_url: str | None
-    source_md5: str
     # Where it starts in that document, counted from 1. None if the file lacks its first page.
     pdf_page: int | None
 
