@@ -23,7 +23,7 @@ def split(data: Path, scratch: Path) -> Iterator[Race]:
         ours=f"{HARVESTER} split {file} --out cases",
         peer_name="`pdftotext -layout`",
         peer=f"pdftotext -layout {file} -",
-        target=1,
+        target=1.1,
         compare=_same_cases,
     )
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 
-_BROKEN = re.compile(r"([^\W\d_]*)-\n\s*([^\W\d_]*)")
+# It is tried only at the edges of words.
+_BROKEN = re.compile(r"(?:(?<![^\W\d_])|(?=-))([^\W\d_]*)-\n\s*([^\W\d_]*)")
 _WORD = re.compile(r"[a-z0-9]+")
 _VERSUS = re.compile(r" v\.(?: |$)")
 _NOISE = frozenset(

@@ -13,7 +13,7 @@ from math import hypot, inf
 
 from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
 from extractors.formats.pdf.mending.accents import place_accents
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.pdfium import raw, unchecked
 from extractors.formats.pdf.styles import Styles
 from extractors.text.styles import Styled
 from extractors.usreports.model import NOTE_MARK, RAISE, Leaf, Run
@@ -57,6 +57,10 @@ _LEAST_LEADING = 5
 _OVERHANG = 5
 _WIDEST_GAP = 120
 
+_get_origin = unchecked(raw.FPDFText_GetCharOrigin)
+_get_matrix = unchecked(raw.FPDFText_GetMatrix)
+_get_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+
 
 def read_leaf(pdf: Pdf, number: int) -> Leaf:
     try:
@@ -74,6 +78,7 @@ class _Forme:
         self._page = page
         self._is_scan = False
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+        self._to_x, self._to_y, self._to_matrix = map(ctypes.byref, (self._x, self._y, self._matrix))
 
     def read(self, number: int) -> Leaf:
         runs = list(self._runs())
@@ -85,7 +90,8 @@ class _Forme:
         runs = self._without_typesetters_line(runs)
         if not runs:
             return Leaf(number)
-        if not self._is_scan:
+        # The Table of Cases changes its font twice in a line, and is never shown.
+        if not self._is_scan and "TABLE OF CASES REPORTED" not in self._page.chars[:200]:
             self._read_styles(runs)
         rows = self._rows([run for run in runs if not run.turn])
         sideways = self._rows([run for run in runs if run.turn])
@@ -107,8 +113,8 @@ class _Forme:
 
     def _runs_of(self, start: int, chars: str) -> Iterator[Run]:
         stop = start + len(chars)
-        text = chars if chars.isprintable() else self._text(start, stop)
-        if not text.strip():
+        text = self._text(start, stop)
+        if not text or text.isspace():
             return
         size, turn = self._type_at(start)
         last_x, last_y = self._origin(stop - 1, turn)
@@ -127,7 +133,8 @@ class _Forme:
         yield run
 
     def _text(self, start: int, stop: int) -> str:
-        return _CONTROL.sub("", self._page.text(start, stop))
+        text = self._page.chars[start:stop].replace(LINE_END_HYPHEN, "-")
+        return text if text.isprintable() else _CONTROL.sub("", self._page.text(start, stop))
 
     def _read_styles(self, runs: list[Run]) -> None:
         styles, chars = Styles(self._page), self._page.chars
@@ -158,15 +165,15 @@ class _Forme:
         return next((index for index in starts if self._origin(index, run.turn)[1] < floor), None)
 
     def _origin(self, index: int, turn: int) -> tuple[float, float]:
-        raw.FPDFText_GetCharOrigin(self._page.handle, index, self._x, self._y)
+        _get_origin(self._page.handle, index, self._to_x, self._to_y)
         x, y = self._x.value, self._y.value
         return (turn * y, -turn * x) if turn else (x, y)
 
     def _type_at(self, index: int) -> tuple[float, int]:
         """A character's size, and whether it runs up the page (1), down it (-1) or across (0)."""
-        raw.FPDFText_GetMatrix(self._page.handle, index, self._matrix)
+        _get_matrix(self._page.handle, index, self._to_matrix)
         across, up = self._matrix.a, self._matrix.b
-        size = hypot(across, up) * raw.FPDFText_GetFontSize(self._page.handle, index)
+        size = hypot(across, up) * _get_font_size(self._page.handle, index)
         return max(size, 1.0), 0 if abs(across) >= abs(up) else 1 if up > 0 else -1
 
     def _spread(self, run: Run) -> None:

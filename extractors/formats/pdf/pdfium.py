@@ -6,7 +6,7 @@ from typing import Any
 
 import pypdfium2_raw as raw
 
-__all__ = ["Handle", "address", "raw", "read_bytes", "read_string"]
+__all__ = ["Handle", "address", "font_of", "object_at", "raw", "read_bytes", "read_string", "unchecked"]
 
 # A pointer to one of PDFium's objects.
 Handle = Any
@@ -17,6 +17,21 @@ raw.FPDF_InitLibrary()
 def address(handle: Handle) -> int:
     """What tells one object from another, for as long as both live."""
     return ctypes.addressof(handle.contents)
+
+
+def unchecked(function: Any, result: Any = ctypes.c_int, *arguments: Any) -> Callable[..., Any]:
+    """The same function for a third of the cost of a call, as ctypes checks and wraps nothing.
+
+    Pass handles, `ctypes.byref` and small whole numbers. An address needs `c_void_p` in `arguments`.
+    """
+    bare = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    bare.argtypes = arguments or None  # type: ignore[assignment]
+    return bare
+
+
+# Each gives an address, or None.
+object_at = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+font_of = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p, ctypes.c_void_p)
 
 
 def read_bytes(getter: Callable[..., int], *arguments: object) -> bytes:

@@ -5,11 +5,9 @@ A text object has one font, so PDFium is asked only where one object ends and th
 
 import ctypes
 import re
-from collections.abc import Callable
-from typing import Any
 
 from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import address, raw
+from extractors.formats.pdf.pdfium import font_of, object_at, raw
 from extractors.text.styles import Style, Styled
 
 _ITALIC = re.compile(rb"Italic|Oblique|[a-z-]It(?![a-z])")
@@ -20,34 +18,29 @@ _ITALIC_FLAG, _SMALL_CAPS_FLAG = 1 << 6, 1 << 17
 _LEAST_REDUCED, _MOST_REDUCED = 0.68, 0.9
 
 
-def _by_address(function: Any, *arguments: Any) -> Callable[..., int | None]:
-    """The same function, with plain numbers for its pointers, which halves the cost of a call."""
-    return ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, *arguments)(
-        ctypes.cast(function, ctypes.c_void_p).value or 0
-    )
-
-
-_object_at = _by_address(raw.FPDFText_GetTextObject, ctypes.c_int)
-_font_of = _by_address(raw.FPDFTextObj_GetFont)
-
-
 class Styles:
     """Of one page."""
 
     def __init__(self, page: TextPage) -> None:
         self._page = page
-        self._handle = address(page.handle)
         self._fonts: dict[int | None, Style | None] = {None: None}
 
     def of_line(self, start: int, stop: int) -> list[Styled]:
         """Within `chars[start:stop]`, which neither starts nor ends with a space."""
-        handle, chars = self._handle, self._page.chars
+        handle, chars = self._page.handle, self._page.chars
         found: list[Styled] = []
-        first, last = start, _object_at(handle, stop - 1)
+        first, last = start, object_at(handle, stop - 1)
         while start < stop:
-            drawn = _object_at(handle, start)
-            end = stop if drawn == last else self._end_of(drawn, start, stop - 1)
-            font = drawn and _font_of(drawn)
+            drawn = object_at(handle, start)
+            inside, end = (stop - 1, stop) if drawn == last else (start, stop - 1)
+            while end - inside > 1:
+                middle = (inside + end) // 2
+                # A space that PDFium inferred belongs to no object.
+                if object_at(handle, middle - (chars[middle] == " ")) == drawn:
+                    inside = middle
+                else:
+                    end = middle
+            font = font_of(drawn)
             style = self._fonts[font] if font in self._fonts else self._learn(font)
             if not style and start > first and chars[start:end].isupper():
                 style = self._reduced(first, start, found)
@@ -57,17 +50,6 @@ class Styles:
             while start < stop and chars[start] == " ":
                 start += 1
         return found
-
-    def _end_of(self, drawn: int | None, inside: int, outside: int) -> int:
-        handle, chars = self._handle, self._page.chars
-        while outside - inside > 1:
-            middle = (inside + outside) // 2
-            # A space that PDFium inferred belongs to no object.
-            if _object_at(handle, middle - (chars[middle] == " ")) == drawn:
-                inside = middle
-            else:
-                outside = middle
-        return outside
 
     def _learn(self, font: int | None) -> Style | None:
         handle, buffer = ctypes.cast(font or 0, raw.FPDF_FONT), ctypes.create_string_buffer(128)

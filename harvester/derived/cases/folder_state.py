@@ -131,4 +131,6 @@ class FolderState:
 
     def _save(self, name: str, value: object) -> None:
         with replacing(self.folder / name) as draft:
-            draft.write_text(json.dumps([_FORMAT, value], separators=(",", ":")), "ascii")
+            draft.write_text(
+                json.dumps([_FORMAT, value], separators=(",", ":"), check_circular=False), "ascii"
+            )

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 
 from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import Handle, address, raw
+from extractors.formats.pdf.pdfium import Handle, font_of, object_at, raw
 
 _LOWER_F = re.compile("f[a-z]")
 _PRIVATE_LETTER = re.compile("[\ue000-\uefff][A-Za-z]")
@@ -35,13 +35,12 @@ class FontCheck:
 
     def suspects(self, page: TextPage) -> bool:
         for match in _LOWER_F.finditer(page.chars):
-            font = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(page.handle, match.start()))
+            font = font_of(object_at(page.handle, match.start()))
             if not font:
                 continue
-            key = address(font)
-            if key not in self._loses:
-                self._loses[key] = self._loses_ligatures(font)
-            if self._loses[key]:
+            if font not in self._loses:
+                self._loses[font] = self._loses_ligatures(ctypes.cast(font, raw.FPDF_FONT))
+            if self._loses[font]:
                 return True
         return _PRIVATE_LETTER.search(page.chars) is not None
 
