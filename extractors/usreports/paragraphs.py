@@ -127,6 +127,8 @@ def _lines(
         start, stop = found.span(1)
         # The sizes that OCR gives are too unsteady to measure by.
         em = 100 if leaf.scanned or not size else size
+        if leaf.scanned and size and "Syllabus" in leaf.head:
+            size = min(size, _SMALL_TYPE - 1)
         small = sum(
             min(stop, end) - max(start, first) for first, end in small_caps if first < stop and end > start
         )

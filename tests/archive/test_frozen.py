@@ -13,6 +13,7 @@ from tests.archive.frozen import ANSWERS, FOLDER, answers
 from tests.archive.test_format import differences_from_schema, dump
 from tests.services.postgres import sql
 from tests.sites.server import Reply
+from tests.support import harvester
 
 
 def as_far_as(now, then):
@@ -101,3 +102,13 @@ def test_nothing_is_migrated_under_a_running_crawl(harvest):
         with catalog.hold_run_lock(run_pk):
             assert "still crawling" in harvest.run("status", status=1).stderr
     assert dump(harvest.archive / "catalog.sqlite") == before
+
+
+def test_old_cases_flow_once_they_are_read_again(harvest):
+    thaw(harvest)
+    export = ("export", "cases", "--flowing", "--out", harvest.folder / "cases", "--archive", harvest.archive)
+
+    assert "Missing: the italics" in harvester(*export, status=3).stderr
+    harvest.crawl("reprocess", source="scotus")
+    assert "Missing" not in harvester(*export).stderr
+    assert 'class="flowing"' in (harvest.folder / "cases/US/900/900.US.1_1.html").read_text()

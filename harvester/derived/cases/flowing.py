@@ -33,10 +33,10 @@ def render_flowing(pages: Sequence[Page]) -> str:
         if section is sections[-1]:
             parts += body_text.last_pages()
         if its_notes:
-            parts.append('<aside class="footnotes" aria-label="Footnotes">\n')
+            parts.append('<div class="footnotes" role="group" aria-label="Footnotes">\n')
             for note in its_notes:
                 parts += ['<div class="footnote">\n', *note_text.html(note), "</div>\n"]
-            parts.append("</aside>\n")
+            parts.append("</div>\n")
             body_text.name_page_again()
         parts.append("</section>\n")
     return f'<div class="flowing">\n{"".join(parts)}</div>\n'
@@ -138,6 +138,8 @@ class _Text:
             classes.append("small")
         named = f' class="{" ".join(classes)}"' if classes else ""
         notices, self._notices = "".join(self._notices), []
+        # A wide table scrolls, and the keyboard must be able to reach it.
+        named += ' tabindex="0"' * (tag == "pre")
         html = text.html() if tag == "pre" else _GAP.sub(" ", text.html())
         return f"<{tag}{named}>{html}</{tag}>\n{notices}"
 
@@ -183,14 +185,16 @@ class _Text:
 
 def _star_page(leaf: Leaf, *, is_target: bool) -> Marked:
     """The first anchor shows where the page starts, and the second stands in the margin."""
-    name, star = anchor(leaf.number or 0), f"*{leaf.number}"
-    counted = "PDF page" if leaf.section == "slip" else "Page"
+    name, star, spoken = anchor(leaf.number or 0), f"*{leaf.number}", f"Page {leaf.number}"
+    if leaf.section == "slip":
+        # Its anchors count the file's pages, but it is cited by those of each writing.
+        star, spoken = f"*{leaf.label or ''}", f"PDF page {leaf.number}"
     target = f' id="{name}"' if is_target else ""
     return Marked(
         f"{star} ",
         anchors=[
             Anchor(0, 0, f'class="turn"{target}{pin_attribute(leaf)}'),
-            Anchor(0, len(star), f'class="star" href="#{name}" aria-label="{counted} {leaf.number}"'),
+            Anchor(0, len(star), f'class="star" href="#{name}" aria-label="{spoken}"'),
         ],
     )
 

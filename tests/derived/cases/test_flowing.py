@@ -152,7 +152,7 @@ def test_whatever_the_layout_no_letter_is_lost_or_doubled_and_each_page_has_its_
     assert flowing.xpath("//a[@class='turn']/@id") == ["p1", "p2", "p3", "p4", "p5"]
     for added in flowing.xpath("//*[@class='star' or @class='pnum']"):
         added.drop_tree()
-    for path, part in (("//section/*[not(self::aside)]", "body"), ("//aside", "notes")):
+    for path, part in (("//section/*[not(self::div)]", "body"), ("//section/div", "notes")):
         printed = "".join(getattr(leaf, part) for leaf in leaves)
         assert re.findall(r"[A-Za-z<&]", "".join(texts(flowing, path))) == re.findall(r"[A-Za-z<&]", printed)
 

@@ -53,6 +53,9 @@ def test_the_edition_of_a_real_case_and_slips(data, tmp_path):
 
     both, either = flowing_words(tmp_path / "printed", tmp_path / "flowing")
     assert both == either > 20_000
+    slip = (tmp_path / "flowing/slips/2008/2008.08-495.html").read_text()
+    assert re.search(r'id="p4".*?>\*1</a>', slip)
+    assert "J<small>USTICE</small> B<small>REYER</small> delivered" in slip
     for both, either in styled_words(files[4], tmp_path / "printed/US/555").values():
         assert both >= 0.98 * either > 50
 
