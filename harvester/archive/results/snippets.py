@@ -41,7 +41,8 @@ class Snippets:
 
     def hit(self, page_pk: int, passage: int, stretches: list[Span] | None) -> Hit | None:
         """The match is looked for in the page's `stretches` if there are any, and else in that passage."""
-        spans = stretches or [passage_span(passage)]
+        # A passage is also indexed with the words that follow it, which may be long ones.
+        spans = stretches or [passage_span(passage + step) for step in range(3)]
         first, last = spans[0][0], max(stop for _, stop in spans)
         row = self._db.execute(_PAGE, {"pk": page_pk, "start": first + 1, "length": last - first}).first()
         if row is None:

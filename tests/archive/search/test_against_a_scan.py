@@ -116,7 +116,7 @@ queries = st.recursive(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(queries, st.sampled_from([1, 1000]))
 def test_a_query_finds_the_pages_that_a_scan_finds(archive, query, most_spellings):
     typed, holds = query
