@@ -21,6 +21,7 @@ VIEWS = (
     "/review",
     "/review/failed",
     "/review/decisions",
+    "/changes",
     "/watch",
     "/watch/3",
     "/feeds",
@@ -162,6 +163,7 @@ def test_a_feed_is_added_while_a_crawl_runs_and_both_are_seen_live(page, harvest
         with harvest.start("feeds", watch=1):
             expect(page.get_by_role("heading", name="Running now")).to_be_visible()
             page.get_by_role("link", name="Feeds", exact=True).click()
+            expect(page.locator("#polling")).to_contain_text("A crawl is polling")
             page.get_by_label("Address of a feed").fill(f"{site.url}/second.xml")
             page.get_by_role("button", name="Add").click()
             expect(page.get_by_role("link", name="the old mill")).to_be_visible()

@@ -2,7 +2,9 @@
 
 import re
 import shutil
-from urllib.parse import unquote, urldefrag, urljoin
+import sqlite3
+from contextlib import closing
+from urllib.parse import quote, unquote, urldefrag, urljoin
 
 import lxml.etree
 import lxml.html
@@ -14,6 +16,7 @@ from harvester.archive.records.filters import Filters
 from harvester.demo.pdf import build_pdf
 from harvester.derived.cases.store import lookup
 from harvester.web.views import sitemap
+from tests.archive.test_frozen import thaw
 from tests.crawling.harness import Harvest
 from tests.sites.feeds import article, item, rss
 from tests.sites.server import Reply, Site
@@ -23,6 +26,7 @@ HOME = "http://localhost/"
 SECRETS = {
     "a feed's token": "qtoken7",
     "a token in a feed's path": "ptoken8",
+    "a token as a file's name": "0a1b2c3d4e5f6a7b8c9d0e1f",
     "a signed address": "signed9",
     "the keeper's folder": "donor-smith",
     "a tag": "backlog-box",
@@ -48,9 +52,11 @@ def private(shelves, tmp_path_factory):
         site["/open"], site["/mill?u=qtoken7"] = article("the open windmill"), article("the paid windmill")
         site["/ptoken8/sails"] = article("the sails of the windmill")
         site["/paper.txt?Signature=signed9"] = Reply("A paper on the windmill.", "text/plain")
+        site["/0a1b2c3d4e5f6a7b8c9d0e1f"] = Reply("A bulletin on the windmill.", "text/plain")
         site["/feed?token=qtoken7"] = rss(
             item("the open windmill", f"{site.url}/open", guid="qtoken7-1"),
             item("the paid windmill", f"{site.url}/mill?u=qtoken7"),
+            item("", f"{site.url}/0a1b2c3d4e5f6a7b8c9d0e1f"),
             item("A windmill without a link", body="It turns. " * 30),
         )
         site["/ptoken8/feed.xml"] = rss(item("the sails of the windmill", f"{site.url}/ptoken8/sails"))
@@ -116,6 +122,18 @@ def test_no_page_or_address_of_the_whole_site_gives_a_secret_away(private, eithe
             assert "Nothing was found" in visitor.go(f'/search?q="{secret}"')
     with publish(harvest.archive, "id", "url", "tags", "flags", "internal_notes") as visitor:
         assert leaks(walk(visitor, *STARTS), SECRETS) == set(SECRETS)
+
+
+def test_a_migrated_archive_is_published_whole_under_public_ids(harvest):
+    thaw(harvest)
+    with closing(sqlite3.connect(harvest.archive / "catalog.sqlite")) as old, old:
+        one = "SELECT min(pk) FROM documents WHERE status = 'stored' AND root_pk IS NULL AND page_count > 0"
+        old.execute(f"UPDATE documents SET id = 'files/home/ann/a.pdf' WHERE pk = ({one})")
+    stored = harvest.records(status="stored")
+    with publish(harvest.archive) as visitor:
+        for record_id in stored:
+            visitor.go(f"/provenance/{quote(record_id)}")
+        assert "home/ann" not in visitor.go("/provenance/files/home/ann/a.pdf") + visitor.address
 
 
 def test_a_field_that_she_names_is_shown_and_no_other(private):

@@ -122,6 +122,20 @@ def test_a_report_opens_on_its_paper_and_a_loose_transcript_has_one(hearings, ex
         assert "Subcommittee on Beacons" in visitor.follow("Transcript")
 
 
+def test_published_papers_keep_their_turns_and_have_citation_tags(hearings, exported):
+    with visiting(hearings.archive, read_only=True) as visitor:
+        visitor.go(f"/documents/gpo/{HEARING}")
+        tags = {each.get("name"): each.get("content") for each in visitor.page.xpath("//meta")}
+        assert tags["citation_title"] == "THE STATE OF THE LAMPS"
+        assert tags["citation_technical_report_number"] == "S. Hrg. 118-12"
+        assert "Thomas B. Wick" in visitor.text
+
+        visitor.go(f"/documents/{next(iter(exported))}")
+        visitor.follow("Transcript")
+        assert visitor.texts("//h3")
+        assert str(hearings.folder) not in visitor.client.get(visitor.address).text
+
+
 def test_real_hearings_meet_the_benchmark(data, tmp_path):
     figures = benchmark.measure(data / "hearings", benchmark.export_speeches(data / "hearings", tmp_path))
 

@@ -5,8 +5,9 @@ from sqlalchemy import ColumnElement, Table, case, func, select
 from harvester.archive.db.schema import documents, versions
 from harvester.archive.publishing import Publication, View
 
+_TOKEN = r"([A-Za-z0-9]{20}|[0-9a-f]{8}-[0-9a-f]{4}-)"
 # A query, or what looks like a token in the path.
-_MAY_HOLD_TOKEN = r"[?;]|//[^/]*/.*([A-Za-z0-9]{20}|[0-9a-f]{8}-[0-9a-f]{4}-)"
+_MAY_HOLD_TOKEN = rf"[?;]|//[^/]*/.*{_TOKEN}"
 
 
 def narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: bool) -> None:
@@ -16,7 +17,10 @@ def narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: boo
         (documents, func.coalesce(documents.c.root_pk, documents.c.pk)),
         (versions, versions.c.document_pk),
     ):
-        views[source].hide(source.c.url, _gives_away_a_feed(source, document_pk, is_sqlite=is_sqlite))
+        is_private = _gives_away_a_feed(source, document_pk, is_sqlite=is_sqlite)
+        views[source].hide(source.c.url, is_private)
+        # A file is named after the end of its address.
+        views[source].hide(source.c.name, source.c.name.regexp_match(_TOKEN) & is_private, "document")
 
 
 def _gives_away_a_feed(
