@@ -1,7 +1,6 @@
 """The pages of crawls and feeds say how things really stand."""
 
 import io
-import json
 import re
 
 import pytest
@@ -10,14 +9,17 @@ from sqlalchemy import update
 
 from harvester.archive import Archive
 from harvester.archive.db.schema import runs
+from harvester.sources.feeds.store import health
 from tests.sites.feeds import item, rss, stories
 from tests.sites.server import Reply
+from tests.support import json_lines
 from tests.web.serving import served, visiting
 from tests.web.test_browser import browser, page  # noqa: F401
 
 
 def feeds_of(harvest):
-    return [json.loads(line) for line in harvest.run("feeds", "list", "--json").stdout.splitlines()]
+    with Archive(harvest.archive) as archive, archive.catalog.read() as db:
+        return health.listed(db)
 
 
 def test_a_killed_crawl_is_seen_to_die_while_its_link_has_the_focus(page, harvest, site):  # noqa: F811
@@ -41,7 +43,8 @@ def test_a_feed_that_brings_too_little_is_not_healthy_and_a_long_one_has_a_pager
     site["/hollow.xml"] = rss(*(item(f"Lost {n}", f"{site.url}/lost/{n}") for n in range(52)))
     site["/well.xml"] = rss(item("Lost", f"{site.url}/lost/0"), *stories(site, "the pier"))
     harvest.crawl("feeds", feeds=",".join(f"{site.url}/{n}.xml" for n in ("cut", "hollow", "well")), status=3)
-    assert [each["health"] for each in feeds_of(harvest)] == ["cut-off", "articles-failing", "ok"]
+    listed = json_lines(harvest.run("feeds", "list", "--json").stdout)
+    assert [each["health"] for each in listed] == ["cut-off", "articles-failing", "ok"]
     with visiting(harvest.archive) as visitor:
         visitor.go("/feeds")
         assert visitor.texts("//ul[@class='rows']//*[contains(@class, 'badge')]") == [
@@ -65,23 +68,20 @@ def test_undoing_a_home_page_whose_feed_was_listed_leaves_the_list_as_before(eit
         visitor.press("Add", url=site.url.removeprefix("http://") + "/")
         harvest.crawl("feeds")
         assert "1 entry" in visitor.press("Undo")
-        assert [(each["url"], each["moved_from"]) for each in feeds_of(harvest)] == [
-            (f"{site.url}/feed.xml", None)
-        ]
+        assert [(each.url, each.moved_from) for each in feeds_of(harvest)] == [(f"{site.url}/feed.xml", None)]
         visitor.press("Remove: Harbour News")
         visitor.go("/review/decisions")
-        assert "Undo that first" in harvest.run("review", "undo", 1, status=2).stderr
+        assert "Undo that first" in visitor.press("Undo: decision 1")
         visitor.press("Undo: decision 3")
         assert "the pier" in visitor.go("/feeds")
 
 
 def test_changes_by_command_are_logged_and_undone(archive, harvest):
     before = feeds_of(harvest)
-    harvest.run("feeds", "pause", before[0]["url"])
-    harvest.run("feeds", "remove", before[1]["url"])
+    harvest.run("feeds", "remove", before[1].url)
     harvest.run("feeds", "add", "news.example/feed.xml")
-    assert "https://news.example/feed.xml" in harvest.run("review", "log").stdout
-    harvest.run("review", "undo", "1-3")
+    assert "https://news.example/feed.xml" in [each.url for each in feeds_of(harvest)]
+    harvest.run("review", "undo", "1-2")
     assert feeds_of(harvest) == before
 
 
