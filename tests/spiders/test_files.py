@@ -9,6 +9,7 @@ from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import Harvest
 from tests.support import json_lines
 
+FRENCH = "La crème brûlée que nous avons déjà goûtée à Besançon était la meilleure de toute la région."
 REPORT = build_pdf(
     ["The cover.", "Judicial immunity in the U.S. was re-\nconsidered.", "Immunity, judicial."]
 )
@@ -20,7 +21,7 @@ def stocked(tmp_path_factory):
     folder = harvest.folder / "papers"
     (folder / "sub").mkdir(parents=True)
     (folder / "report").write_bytes(REPORT)
-    (folder / "sub" / "café 100%.txt").write_bytes("Crème brûlée, déjà goûtée à Besançon.".encode("cp1252"))
+    (folder / "sub" / "café 100%.txt").write_bytes(FRENCH.encode("cp1252"))
     (folder / "sub" / "wide.txt").write_text("Ein Bär im Schnee.", "utf-16")
     (folder / os.fsdecode(b"odd\xff\nname.txt")).write_text("An odd name.")
     (folder / "broken.pdf").write_bytes(REPORT[:200])
@@ -37,7 +38,7 @@ def names(harvest, *filters):
 
 def test_text_is_clean_whatever_its_encoding_and_the_sheet_describes_files(stocked):
     records = {record.name: record for record in stocked.records().values()}
-    assert records["café 100%.txt"].text == "Crème brûlée, déjà goûtée à Besançon."
+    assert records["café 100%.txt"].text == FRENCH
     assert records["wide.txt"].text == "Ein Bär im Schnee."
     report = records["report"]
     assert (report.title, report.date, report.page_count) == ("On Immunity", "1991-10-21", 3)

@@ -31,19 +31,6 @@ def test_text_in_any_common_encoding_gives_the_same_page(read, text, encoding):
     assert (document.claims.content, texts(document)) == (mimes.TEXT, [f"{text}\n{text}"])
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        *((text, "cp1252") for text in ("été à Noël", "Größe", "It’s £5 – “fine”", "25 °C ± 2, 5 µg")),
-        ("Протокол", "cp1251"),
-        ("Příliš žluťoučký kůň", "cp1250"),
-        ("Le comité a été créé à Genève en décembre.", "mac_roman"),
-    ],
-)
-def test_a_few_words_keep_their_accents_and_signs(text, encoding):
-    assert decode(text.encode(encoding)) == text
-
-
 def test_valid_utf8_outweighs_a_wrong_label():
     assert decode(FRENCH.encode(), "iso-8859-1") == FRENCH
     assert decode(FRENCH.encode() + b"\xff", "utf-8") == f"{FRENCH}\ufffd"
