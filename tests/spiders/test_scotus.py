@@ -1,10 +1,13 @@
 from collections import Counter
 
+from scrapy.settings import Settings
+
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume, typeset, volume_pages
 from harvester.derived.cases.store import lookup
+from harvester.spiders.scotus import ScotusSpider
 from tests.derived.cases.built import cases_in, preliminary_print, save_rows, write_volume
 from tests.sites.scotus import LISTING, serve_opinions, serve_saved_site, serve_volumes
 from tests.sites.server import Reply, redirect
@@ -191,3 +194,9 @@ def test_rows_that_point_into_a_volume_and_a_volume_under_a_new_name(harvest, si
 
     assert done.counts["listed"] == 2
     assert "shows the 2030 Term instead of 2029" in done.stderr
+
+
+def test_the_court_is_asked_every_five_seconds_by_default():
+    settings = Settings()
+    ScotusSpider.update_settings(settings)
+    assert settings.getfloat("DOWNLOAD_DELAY") == 5

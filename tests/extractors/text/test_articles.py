@@ -2,7 +2,6 @@
 
 import pytest
 
-from benchmarks import accuracy
 from extractors.text.articles import find_article
 from extractors.text.blocks import make_page
 from extractors.text.markup import parse_html
@@ -54,8 +53,3 @@ def test_teasers_go_but_links_to_documents_and_every_cell_stay():
     )
     assert "Ferry" not in text and "every morning" not in text
     assert "The report of the engineer" in text and "1 May\t3.1\n2 May\t-" in text
-
-
-def test_real_articles(data):
-    (figure,) = accuracy.articles(data)
-    assert figure.value >= 0.975

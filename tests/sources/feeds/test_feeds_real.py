@@ -50,7 +50,7 @@ def test_real_pages_behind_a_feed_give_their_articles(harvest, site, data):
     records = {record.url.rpartition("/")[2]: record for record in harvest.records().values()}
     assert (
         article_f1((records[name].pages[0].text, each["articleBody"]) for name, each in truths.items())
-        >= 0.96
+        >= 0.975
     )
     assert all(record.title for record in records.values())
     assert sum(bool(record.date) for record in records.values()) >= 80
