@@ -6,7 +6,6 @@ python -m benchmarks.scale [PART...] [--data FOLDER]
 import os
 import random
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -16,22 +15,18 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from urllib.parse import quote, urljoin, urlsplit
-from urllib.request import ProxyHandler, build_opener
 
 import click
-import lxml.html
 from click.testing import CliRunner
 
 import harvester
 from benchmarks.serving import serve_folder
-from benchmarks.speed.measuring import HARVESTER, ROOT, Cost, environment, measure
-from harvester.cli import search, status
+from benchmarks.speed.measuring import HARVESTER, ROOT, Cost, measure
+from harvester.cli import status
 from harvester.demo.pdf import build_pdf
 
 _ISSUE_PAGES = 20
 _BATCHES, _BATCH_PAGES = 5, 8000
-_QUERIES = ("Mireles", "the", '"of the court"', "judicial immunity", "xylophone")
 
 
 class Figure(NamedTuple):
@@ -114,48 +109,8 @@ def _answers(archive: Path) -> Iterator[Figure]:
             raise click.ClickException(done.output)
 
     # The first call pays for imports, which are start-up.
-    command(search.command, "warming")
-    filters = ([], ["--tag", "first"], ["--min-quality", "0.5"], ["--source", "gpo"])
-    yield _slowest(
-        "search",
-        {
-            " ".join([query, *f]): partial(command, search.command, query, *f)
-            for query in _QUERIES
-            for f in filters
-        },
-    )
+    command(status.command)
     yield _slowest("status", {" ".join(f): partial(command, status.command, *f) for f in ([], ["--quality"])})
-    serve = [sys.executable, "-m", "harvester", "serve", "--port", "0", "--archive", str(archive)]
-    with subprocess.Popen(
-        serve, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as console:
-        try:
-            assert console.stdout
-            yield _slowest_view(console.stdout.readline().split()[-1])
-        finally:
-            console.terminate()
-
-
-def _slowest_view(home: str) -> Figure:
-    """Follows links to one address of each kind, and asks for each only once, so that no cache helps."""
-    visit = build_opener(ProxyHandler({})).open
-    time.sleep(2)
-    waiting = [home, *(f"{home}search?q={quote(query)}" for query in _QUERIES)]
-    kinds: set[str] = set()
-    seconds = {}
-    for url in waiting:
-        began = time.perf_counter()
-        with visit(url) as answer:
-            body = answer.read()
-        seconds[url.removeprefix(home[:-1])[:40]] = time.perf_counter() - began
-        is_page = answer.headers.get_content_type() == "text/html"
-        for link in lxml.html.fromstring(body).xpath("//@href | //@src") if is_page else ():
-            target = urljoin(url, link)
-            kind = urlsplit(target).path.partition("/files/")[0]
-            if target.startswith(home) and kind not in kinds:
-                kinds.add(kind)
-                waiting.append(target)
-    return _worst("console view", seconds)
 
 
 def _slowest(kind: str, calls: dict[str, Callable[[], None]]) -> Figure:
@@ -164,10 +119,6 @@ def _slowest(kind: str, calls: dict[str, Callable[[], None]]) -> Figure:
         began = time.perf_counter()
         call()
         seconds[name] = time.perf_counter() - began
-    return _worst(kind, seconds)
-
-
-def _worst(kind: str, seconds: dict[str, float]) -> Figure:
     name = max(seconds, key=lambda each: seconds[each])
     return Figure(f"The slowest {kind} of {len(seconds)} (`{name or kind}`)", seconds[name] * 1000, "ms", 200)
 

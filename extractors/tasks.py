@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -88,6 +89,12 @@ def read_pages(
 
 def ocr_page(file: Path, mime: str, page: Page, options: ReadOptions) -> Page:
     return _finish_page(paged_format_for(mime).ocr_page(file, page, options), options)
+
+
+def get_ready_to_draw() -> None:
+    paged_format_for(PDF)
+    import_module("extractors.formats.marks")
+    import_module("extractors.formats.pictures")
 
 
 def render_page(

@@ -16,6 +16,7 @@ from harvester.cli._archive import archive_option, filter_options
 from harvester.errors import HarvesterError
 from harvester.web.access import Access
 from harvester.web.app import LARGEST_REQUEST, open_console
+from harvester.web.warming import warm_up
 
 _THREADS = 8
 
@@ -61,6 +62,7 @@ def command(
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with _listen(host, port) as listener, open_console(archive, access) as app:
+        warm_up(app)
         server = waitress.create_server(
             app,
             sockets=[listener],

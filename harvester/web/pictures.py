@@ -39,6 +39,10 @@ class Painter:
         # A remote store must not be asked for a whole volume whenever a page is turned.
         self._original = lru_cache(_OPEN_BOOKS)(partial(_Original, archive.store))
 
+    def get_ready(self) -> None:
+        """Start a worker, without waiting for it."""
+        self.pool.submit(tasks.get_ready_to_draw)
+
     def draw(self, sha256: str, mime: str, page: int, size: str, hit: Hit | None = None) -> bytes:
         """As PNG. Raises FileNotFoundError for a missing original."""
         original, (width, trim) = self._original(sha256), SIZES[size]

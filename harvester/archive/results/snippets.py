@@ -1,6 +1,7 @@
 """The place on a page that best shows why it was found."""
 
 import re
+from bisect import bisect_left
 
 from sqlalchemy import bindparam, func, select
 
@@ -79,11 +80,11 @@ class Snippets:
 def _densest(text: str, marks: list[Span]) -> list[Span]:
     """The marks, close enough for one snippet, that have the most different words."""
     tried = marks[:_MARKS_TRIED]
+    words = [text[start:stop].lower() for start, stop in tried]
     runs = (
-        [mark for mark in tried[place:] if mark[0] - start < _LENGTH - _LEAD]
-        for place, (start, _) in enumerate(tried)
+        slice(place, bisect_left(tried, (start + _LENGTH - _LEAD,))) for place, (start, _) in enumerate(tried)
     )
-    return max(runs, key=lambda run: len({text[start:stop].lower() for start, stop in run}), default=[])
+    return tried[max(runs, key=lambda run: len(set(words[run])), default=slice(0))]
 
 
 def _excerpt(text: str, marks: list[Span]) -> tuple[str, list[Span]]:

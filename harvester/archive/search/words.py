@@ -70,8 +70,9 @@ def pieces_of(text: str) -> list[list[str]]:
 
 def unbroken(text: str) -> str:
     """On one line, with its broken words joined."""
-    joined = _WRITTEN.sub(lambda written: _BROKEN_OFF.sub("", written[0]), text)
-    return re.sub(r"\s+", " ", joined)
+    if _BROKEN_OFF.search(text):
+        text = _WRITTEN.sub(lambda written: _BROKEN_OFF.sub("", written[0]), text)
+    return re.sub(r"\s+", " ", text)
 
 
 def _broken(text: str) -> Iterator[re.Match[str]]:
