@@ -84,7 +84,27 @@ def download(data: Path, scratch: Path) -> Iterator[Figure]:
     yield Figure("Its bytes that were not stored", 2**31 - kept, "", 0)
 
 
-PARTS = {"pages": pages, "files": files, "download": download}
+def texts(data: Path, scratch: Path) -> Iterator[Figure]:
+    """Each file is one long page."""
+    (volume,) = harvester.extract(data / "scotus/volumes/502bv.pdf")
+    lines, draw = volume.text.splitlines(), random.Random(1).choices
+    (scratch / "books").mkdir()
+    for number in range(40):
+        (scratch / f"books/{number}.txt").write_text("\n".join(draw(lines, k=85_000)))
+    yield Figure(
+        "Memory, crawling 40 texts of 5 MB", _crawl(scratch / "books", "a").peak_bytes / 1e6, "MB", 500
+    )
+    (scratch / "sheet").mkdir()
+    rows = (f"{number},buoy red,Maine,{number * 7919 % 10**6}.00\n" for number in range(600_000))
+    (scratch / "sheet/sheet.csv").write_text("id,name,state,amount\n" + "".join(rows))
+    yield Figure(
+        "Memory, crawling a CSV of 20 MB", _crawl(scratch / "sheet", "b").peak_bytes / 1e6, "MB", 500
+    )
+    cost = measure(f"{HARVESTER} search buoy --archive b", scratch)
+    yield Figure("`search` for a word in each of its rows, with start-up", cost.cpu_seconds, "s of CPU")
+
+
+PARTS = {"pages": pages, "texts": texts, "files": files, "download": download}
 
 
 def _issues(folder: Path, page_count: int, lines: list[str]) -> Path:

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import insert
 
 from extractors.model import Content, Digest, Document, Page, TypeClaims
+from harvester.archive import derivations
 from harvester.archive.db.schema import documents
 from harvester.archive.records import contents, parts
 from harvester.items import Description
@@ -20,4 +21,5 @@ def stock(db, record_id, texts, *, title=None, date=None, metadata=None, tags=()
     document = Document(record_id, Path(), Digest(1, "0" * 64, "0" * 32), TypeClaims(), content=content)
     contents.show(db, pk, contents.Rendering(record_id, document, {record_id: Description()}), {})
     parts.replace(db, pk, "stocked", its_parts)
+    derivations.write(db, pk, row["source"], {})
     return pk
