@@ -1,9 +1,13 @@
 """Writes a file so that it is never seen half written."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+# A name may be as long as the file system allows, so a draft's has only its end.
+_KEPT_OF_NAME = 50
 
 
 @contextmanager
@@ -14,8 +18,7 @@ def replacing(path: Path, *, durable: bool = False, shared: bool = False) -> Ite
     a draft of its own; otherwise the next run replaces a draft that a killed one left.
     """
     writer = f".{os.urandom(6).hex()}" if shared else ""
-    # The name of `path` may be as long as the file system allows.
-    draft = path.with_name(f".{path.name[-50:]}{writer}.part")
+    draft = path.with_name(f".{path.name[-_KEPT_OF_NAME:]}{writer}.part")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft.unlink(missing_ok=True)
     try:
@@ -26,3 +29,8 @@ def replacing(path: Path, *, durable: bool = False, shared: bool = False) -> Ite
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def shared_drafts(path: Path) -> Iterator[Path]:
+    """Those that are being written, and those that killed writers have left."""
+    return path.parent.glob(f".*{glob.escape(path.name[-_KEPT_OF_NAME:])}.*.part")

@@ -3,10 +3,11 @@
 import errno
 import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Protocol
+
+from extractors.files import replacing, shared_drafts
 
 
 class UnreadableOriginalError(OSError):
@@ -55,7 +56,7 @@ class FolderStore:
     def delete(self, sha256: str) -> None:
         target = self._path(sha256)
         if target.parent.is_dir():
-            for file in (target, *target.parent.glob(f".{sha256}.*.part")):
+            for file in (target, *shared_drafts(target)):
                 file.unlink(missing_ok=True)
             _flush(target.parent)
 
@@ -83,17 +84,16 @@ def _move(file: Path, target: Path) -> None:
 
 def _copy(file: Path, target: Path) -> None:
     """To another file system, by way of a temporary name, so that the final one is never half a file."""
-    temporary = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
     try:
-        shutil.copyfile(file, temporary)
-        _move(temporary, target)
+        with replacing(target, durable=True, shared=True) as draft:
+            shutil.copyfile(file, draft)
+            draft.chmod(0o444)
     except FileNotFoundError:
         # Another process has just stored the same bytes, and has swept up as below.
         if not (file.exists() and target.exists()):
             raise
-    finally:
-        temporary.unlink(missing_ok=True)
-    for left_by_a_kill in target.parent.glob(f".{target.name}.*.part"):
+    _flush(target.parent)
+    for left_by_a_kill in shared_drafts(target):
         left_by_a_kill.unlink(missing_ok=True)
 
 
