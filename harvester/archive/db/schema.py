@@ -375,7 +375,8 @@ gone = Table(
 )
 
 # Pages that do not bear out their headline, from any source. One text behind several is a wall.
-feed_suspects = Table(
+# It keeps the name that it had in format 1.
+suspects = Table(
     "feed_suspects",
     tables,
     link_column("document_pk", "documents", primary_key=True),
