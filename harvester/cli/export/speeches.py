@@ -1,5 +1,6 @@
 """`harvester export speeches`."""
 
+import sys
 from itertools import chain
 from typing import Any
 
@@ -10,6 +11,7 @@ from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._output import print_json
 from harvester.derived.speeches.store import turns
+from harvester.errors import Exit
 
 _FIELDS = ("kind", "speaker", "name", "role", "text", "page")
 
@@ -24,10 +26,16 @@ def command(archive: Archive, filters: Filters, speaker: str | None) -> None:
     with archive.catalog.read() as db:
         warn_if_outdated(db, filters, "speeches")
         chosen = turns.every(db, filters, speaker)
+        unread = turns.unread(db, filters)
         if first := next(chosen, None):
             print_json(map(_as_object, chain([first], chosen)))
-        else:
+        elif not unread:
             click.echo("No speeches were chosen. Only the transcript of a hearing has any.", err=True)
+    for record_id in unread:
+        click.echo(f"{record_id} could not be split into speeches.", err=True)
+    if unread:
+        click.echo(f"`harvester crawl reprocess -a where={turns.UNREAD}=yes` tries again.", err=True)
+        sys.exit(Exit.NEEDS_ATTENTION)
 
 
 def _as_object(held: turns.HeldTurn) -> dict[str, Any]:

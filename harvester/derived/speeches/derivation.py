@@ -65,6 +65,7 @@ async def _split(rendition: Rendition, pool: Pool) -> list[Turn]:
         return await asyncio.wrap_future(pool.submit(read_turns, file, mime, rendition.pages))
     except ExtractionError as error:
         logger.warning("%s is stored without its speeches: %s", rendition.record_id, error)
+        rendition.document.content.metadata[turns.UNREAD] = "yes"
         return []
 
 

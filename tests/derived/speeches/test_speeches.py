@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from benchmarks import hearings as benchmark
@@ -8,7 +10,7 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.speeches.store import turns
 from tests.archive.test_frozen import thaw
 from tests.derived.speeches.conftest import HEARING, REPORT, TEXT_ONLY
-from tests.extractors.hearings.built import TURNS
+from tests.extractors.hearings.built import TRANSCRIPT, TURNS
 from tests.support import json_lines
 from tests.web.serving import copy_of, visiting
 
@@ -141,3 +143,13 @@ def test_real_hearings_meet_the_benchmark(data, tmp_path):
 
     assert len(figures) == 8
     assert [figure for figure in figures if figure.value < figure.target] == []
+
+
+def test_a_transcript_that_could_not_be_split_is_named_and_tried_again(harvest):
+    (harvest.folder / "notes.txt").write_text(TRANSCRIPT)
+    failing = json.dumps({"tests.derived.speeches.failing.FailingSplit": 1})
+    harvest.crawl("files", "-s", f"ITEM_PIPELINES={failing}", path="notes.txt")
+    done = harvest.run("export", "speeches", "--where", "speaker=Wick", status=3)
+    assert "notes.txt could not be split" in done.stderr and not done.stdout
+    harvest.crawl("reprocess", where="speeches_unread=yes")
+    assert len(json_lines(harvest.run("export", "speeches").stdout)) == len(TURNS)

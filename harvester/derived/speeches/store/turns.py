@@ -1,6 +1,7 @@
 """Keeps the turns of transcripts, and reads them back."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, false, func, insert, or_, select, true
@@ -15,6 +16,8 @@ from harvester.derived.speeches.parts import as_parts
 from harvester.derived.speeches.store.tables import speeches
 
 NAME = "speeches"
+# In the metadata of a transcript whose splitting failed.
+UNREAD = "speeches_unread"
 
 _FAMILY = select(documents.c.pk).where(
     or_(documents.c.pk == bindparam("root"), documents.c.root_pk == bindparam("root"))
@@ -72,6 +75,13 @@ def every(db: Db, filters: Filters, speaker: str | None = None) -> Iterator[Held
     its_turns = _TURNS.where(_is_by(speaker), or_(*of_filter)).order_by(speeches.c.number)
     for document_pk in db.scalars(chosen).all():
         yield from map(_held, db.execute(its_turns.where(speeches.c.document_pk == document_pk)).all())
+
+
+def unread(db: Db, filters: Filters) -> list[str]:
+    """The ids of the transcripts whose splitting failed. None can pass by a speaker, so that is not asked."""
+    where = [pair for pair in filters.where if fold(pair[0]) != "speaker"]
+    chosen = replace(filters, where=(*where, (UNREAD, "yes")))
+    return list(db.scalars(select(documents.c.id).where(chosen.on_documents()).order_by(documents.c.id)))
 
 
 def of_paper(db: Db, record_id: str, speaker: str | None, limit: int, offset: int) -> list[HeldTurn]:
