@@ -43,6 +43,17 @@ class Match:
     fields: dict[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """Something derived that has an id of its own, as `harvester show` prints it."""
+
+    fields: dict[str, str]
+    # By its caption: a table's headings, and its rows.
+    tables: dict[str, tuple[list[str], list[tuple[str, ...]]]]
+    text: str
+    as_json: dict[str, Any]
+
+
 class Derivation:
     """A subject's `derivation.py` names an instance `DERIVATION`. It overrides only what it needs."""
 
@@ -92,6 +103,10 @@ class Derivation:
 
     def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
         return []
+
+    def show(self, db: Db, wanted: str, pages: Sequence[int] | None) -> Shown | None:
+        """None unless `wanted` is one of its ids. With `pages`, the text is of those alone."""
+        return None
 
 
 @cache

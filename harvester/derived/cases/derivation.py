@@ -11,9 +11,9 @@ from extractors.usreports.page_loading import read_known, read_pages
 from extractors.usreports.volume import split_leaves
 from extractors.workers.pool import Pool
 from harvester.archive.db.catalog import Db
-from harvester.archive.derivations import Derivation, Flag, Match
+from harvester.archive.derivations import Derivation, Flag, Match, Shown
 from harvester.archive.records.filters import Filters
-from harvester.derived.cases import listings
+from harvester.derived.cases import listings, showing
 from harvester.derived.cases.store import citations, indexing, lookup, splits
 from harvester.items import Description, Job
 
@@ -97,6 +97,10 @@ class Cases(Derivation):
     def search(self, db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
         found = lookup.search(db, typed, filters, limit=limit)
         return [_as_match(held, lookup.pin_page(db, held, typed)) for held in found]
+
+    def show(self, db: Db, wanted: str, pages: Sequence[int] | None) -> Shown | None:
+        held = lookup.get(db, wanted)
+        return showing.shown(db, held, pages) if held else None
 
 
 def _as_match(held: lookup.HeldCase, pin: tuple[int, int] | None) -> Match:
