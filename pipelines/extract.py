@@ -12,6 +12,7 @@ from extractors.options import MIB, ReadOptions
 from extractors.reading import SMALL_BYTES, read_document
 from extractors.tasks import call_each, read_plain_text
 from extractors.types import mimes
+from extractors.workers.worker import give_back_memory
 from harvester.archive.records import retrieval
 from harvester.crawling.http.headers import charset_of
 from harvester.crawling.run.lifecycle import Run
@@ -20,7 +21,7 @@ from harvester.items import Capture, Failed, Job
 from pipelines.stage import Stage
 
 _TEXTUAL = re.compile(r"^text/|[/+](?:json|xml)$")
-_MOST_TEXT = 12 * MIB
+_MOST_TEXT = 8 * MIB
 
 
 class Extract(Stage):
@@ -70,6 +71,8 @@ class Extract(Stage):
                 if not self._held or size + sum(self._held.values()) <= _MOST_TEXT:
                     break
                 await asyncio.wait(self._held, return_when=asyncio.FIRST_COMPLETED)
+            if size > MIB:
+                give_back_memory()
             self._held[self.run.feeder.task_of(job)] = size
 
     async def _read(

@@ -32,8 +32,14 @@ def serve(tasks: int, outcomes: int, lifeline: int) -> None:
             size = outbox.write(_outcome_of(pickle.load(inbox)))
             outbox.flush()
             # What a long text took is not needed for the next task.
-            if size > _LARGE_OUTCOME and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-                trim(0)
+            if size > _LARGE_OUTCOME:
+                give_back_memory()
+
+
+def give_back_memory() -> None:
+    """glibc keeps what was freed in the middle of its heaps."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _outcome_of(task: bytes) -> bytes:
