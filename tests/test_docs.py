@@ -56,7 +56,8 @@ def test_the_python_example_runs_without_scrapy(harvest):
     harvest.crawl("files", path="report")
     program = python_example("operating.md") + "import sys; assert 'scrapy' not in sys.modules"
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=harvest.folder, env=environment())
-    kind, title, hit, record = printed.decode().splitlines()
+    kind, title, hit, count, record = printed.decode().splitlines()
     assert (kind, title) == ("application/pdf", "Lamps [None, None]")
     assert hit.endswith("/report 2 A lighthouse.")
+    assert count.isdigit()
     assert record.endswith("/report 23")

@@ -1,5 +1,6 @@
 """A volume as it stands: the best of the files that hold it, with people's corrections laid over them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -245,12 +246,18 @@ def _changed(case: Case, values: dict[str, Any]) -> Case:
     supplied = {flag for name, flag in MISSING.items() if values.get(name)}
     # A name that the Reporter or a person gave stays. One that was made from the caption follows it.
     is_made = case.short_name in ("", short_form(case.caption)) and case.short_name not in case.names
+    is_other_case = "caption" in values and _share_no_name(case.caption, values["caption"])
     case = replace(case, **values)
-    if is_made and "caption" in values and "short_name" not in values:
+    if (is_made or is_other_case) and "caption" in values and "short_name" not in values:
         case.short_name = short_form(case.caption)
-    if values.keys() & {"caption", "short_name"}:
+    if is_other_case or "short_name" in values:
         case.official_name = ""
     case.flags = [flag for flag in case.flags if flag not in supplied]
     case.notes = values.get("flags", case.notes)
     case.writings = [each for each in case.writings if case.first_page <= each.first_page <= case.last_page]
     return case
+
+
+def _share_no_name(old: str, new: str) -> bool:
+    before, after = (set(re.findall(r"\w{3,}", caption.casefold())) for caption in (old, new))
+    return bool(before) and before.isdisjoint(after)

@@ -133,3 +133,18 @@ def test_a_sheet_with_bad_rows_changes_nothing(split, out, tmp_path):
     assert "line 3: Volume 900, as it is held, has no page 77." in error
     assert "line 9: The decided 'soon' makes no sense" in error
     assert cases_in(out) == before
+
+
+@pytest.mark.parametrize(
+    ("caption", "name"),
+    [("ABEL et al v. BAKER, SECRETARY", "Abel v. Baker"), ("LAMP v. POST", "Lamp v. Post")],
+)
+def test_a_citation_follows_its_caption_only_to_other_parties(split, out, tmp_path, caption, name):
+    split(bound=volume_pages())
+    cases = cases_in(out)
+    cases["900.US.1"]["caption"] = caption
+
+    split("--corrections", save_rows(tmp_path / "saved.csv", cases.values()))
+
+    assert cases_in(out)["900.US.1"]["short_name"] == name
+    assert f"{name}, 900 U.S. 1" in page_at(out, "900/900.US.1_1.html").xpath("string()").get()
