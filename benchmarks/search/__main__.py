@@ -76,6 +76,7 @@ def _rows(folder: Path) -> Iterator[tuple[str, list[Timing], float, int | None]]
         )
     asked = (urlencode({"q": query} | filters) for query, filters in product(QUERIES, _IN_CONSOLE))
     addresses = ["/", *(f"/search?{each}" for each in asked), "/search?since=1980", "/search?q=lighthouse"]
+    addresses.append("/documents/scotus/900bv?page=3&q=lamp")
     views = list(console.views(folder, addresses))
     yield "The console's first view", views[:1], 1, 200
     yield f"The slowest of {len(views)} views", views, 1, 200
