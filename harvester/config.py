@@ -211,7 +211,10 @@ def _read_file(named: str | Path | None) -> dict[str, Any]:
     try:
         document = tomllib.loads("\n".join(decode(file.read_bytes()).splitlines()))
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{file} is not valid TOML: {error}. Text values need straight quotes.") from None
+        raise UsageError(
+            f"{file} is not valid TOML: {error}. Text values need straight quotes, "
+            'and single ones if they hold a \\ or a ".'
+        ) from None
     _check_shape(document, file)
     return document
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from extractors.sheets import Row, read_sheet
-from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
+from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by, doubt_about
 from harvester.records import Record
 
 _FILE_HEADINGS = {"file": ("name", "file name", "filename", "path")}
@@ -34,7 +34,9 @@ class FileSheet:
         record.metadata |= said.get("metadata", {})
 
     def warnings(self) -> Iterator[str]:
-        """Of the rows that no path has asked for."""
+        """Of the rows that no path has asked for, and of the first date that can be read in two ways."""
+        if doubt := next(filter(None, map(doubt_about, self._rows.values())), None):
+            yield f"{self._sheet}, {doubt}"
         for key, row in self._rows.items():
             if key not in self._used:
                 yield f"{self._sheet}, line {row.line}: no file is named {row['file']!r}."

@@ -20,7 +20,11 @@ _PROMISING_ADDRESS = re.compile(
     r"|(?:file|doc(?:ument)?|media)(?:_?id|name)?(?:=|/\d|\.|$)|document.*/\d+",
     re.I,
 )
-_MENU = re.compile(r"(?<![a-z])(?:nav|navbar|navigation|menu|breadcrumbs?|footer|social)(?![a-z])", re.I)
+_MENU = re.compile(
+    r"(?<![a-z])(?:main|top|side|sub|site|left)?(?:nav|navbar|navigation|menu|breadcrumbs?|footer|social)"
+    r"(?![a-z])",
+    re.I,
+)
 _MENU_ROLES = ("navigation", "banner", "contentinfo", "menu", "menubar")
 
 

@@ -8,7 +8,7 @@ import click
 from harvester import values
 from harvester.archive import Archive, derivations
 from harvester.archive.derivations import Shown
-from harvester.archive.records import retrieval
+from harvester.archive.records import changes, retrieval
 from harvester.cli._archive import archive_option, find_record, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
@@ -36,12 +36,13 @@ def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json
             raise UsageError(f"{record.id} has {record.page_count} pages, and no page {numbers[-1]}.")
         record.pages = [page for page in record.pages if not numbers or page.number in numbers]
         versions = retrieval.history(db, record.id)
+        gone = {"gone_since": since} if (since := changes.gone_since(db, record.id)) else {}
         if as_json:
-            print_json([record.as_dict() | {"versions": [asdict(version) for version in versions]}])
+            print_json([record.as_dict() | gone | {"versions": [asdict(version) for version in versions]}])
         elif numbers:
             click.echo(record.text)
         else:
-            _print_fields(record)
+            _print_fields(record, gone)
             print_table(
                 ["Version", "Status", "Captured", "Size", "SHA-256"],
                 ((each.number, each.status, each.captured_at, each.size, each.sha256) for each in versions),
@@ -68,8 +69,8 @@ def _print_derived(shown: Shown, *, only_text: bool, as_json: bool) -> None:
     click.echo(f"\n{shown.text}")
 
 
-def _print_fields(record: Record) -> None:
-    fields = record.as_dict(pages=False)
+def _print_fields(record: Record, more: dict[str, str]) -> None:
+    fields = record.as_dict(pages=False) | more
     fields["links"] = len(record.links)
     lines = {name: value for name, value in fields.items() if not isinstance(value, dict)}
     lines |= {f"{witness} claims": claim for witness, claim in fields["type_claims"].items()}

@@ -15,7 +15,6 @@ from harvester.crawling.spider import HarvestSpider
 from harvester.errors import UsageError
 from harvester.sources.site.arguments import Section, addresses, delay_of, patterns, read_section, rendering
 from harvester.sources.site.source import SOURCE, SiteSource
-from harvester.sources.site.visiting import Visitor
 from harvester.sources.site.walking import Walk
 
 
@@ -64,7 +63,6 @@ class SiteSpider(HarvestSpider):
             self.settings.set("DOWNLOAD_DELAY", self._section.delay, FILE_PRIORITY)
 
     async def start(self) -> AsyncIterator[Any]:
-        visitor = Visitor(self.run, self.options["site"] or SOURCE, self._section.selectors)
-        await Walk(self.run, visitor).go()
+        await Walk(self.run, self.options["site"] or SOURCE, self._section.selectors).go()
         async for request in super().start():
             yield request

@@ -15,7 +15,7 @@ from harvester import values
 from harvester.archive.db.catalog import batches
 from harvester.config import Config
 from harvester.crawling.arguments import TEXT, Argument
-from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by
+from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by, doubt_about
 from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.handover import handed_over
 from harvester.crawling.http.addresses import without_credentials
@@ -63,6 +63,7 @@ class UrlsSpider(HarvestSpider):
             raise UsageError("min_size is larger than max_size, so no file could pass. Change one of them.")
         self._unreported: list[tuple[int, str]] = []
         self._bad_lines = 0
+        self._has_warned_of_dates = False
         rows = read_sheet(
             self.options["urls"],
             ["url"],
@@ -98,6 +99,9 @@ class UrlsSpider(HarvestSpider):
         except ValueError as error:
             self._unreported.append((row.line, f"{without_credentials(row['url'])[:200]!r}: {error}."))
             return None
+        if not self._has_warned_of_dates and (doubt := doubt_about(row)):
+            self._has_warned_of_dates = True
+            self.logger.warning("%s, %s", self.options["urls"], doubt)
         return ListedDocument(
             key=_key(url),
             url=url,

@@ -41,6 +41,7 @@ def test_what_is_revised_and_gone_is_listed_and_compared(harvest, site, either_d
     ]
     assert changes(harvest, "--mime", "pdf") == [("new", "shelf/tax.pdf"), ("revised", "shelf/tax.pdf")]
     assert harvest.records()["shelf/old.txt"].text == "Withdrawn soon."
+    assert "gone_since" in harvest.run("show", "shelf/old.txt").stdout
     (found,) = json_lines(harvest.run("diff", "shelf/tax.pdf", "--json").stdout)
     assert (found["page"], found["removed"], found["added"]) == (2, "five", "seven")
 

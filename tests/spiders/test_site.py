@@ -15,7 +15,7 @@ from tests.crawling.harness import Harvest, wait_until
 from tests.sites.server import Reply, Site, redirect
 
 SCRIPTED = """<meta charset=windows-1252>
-<ul id=list></ul><footer><a href=/privacy.pdf>Privacy</a></footer><script>
+<a href=/b.pdf>Guide</a><ul id=list></ul><footer><a href=/privacy.pdf>Privacy</a></footer><script>
 fetch('/api').then(r => r.text()).then(html => document.getElementById('list').innerHTML = html)</script>"""
 
 
@@ -116,6 +116,39 @@ def test_a_dry_run_shows_a_table_and_stores_nothing(court):
     assert not court.dry_left_archive
 
 
+def test_a_dry_run_from_robots_txt_meets_a_file_and_ends_at_its_limit(harvest, site):
+    site["/robots.txt"] = Reply(f"Sitemap: {site.url}/map.txt", "text/plain")
+    site["/map.txt"] = Reply(f"{site.url}/budget\n{site.url}/list\n", "text/plain")
+    site["/budget"], site["/list"] = pdf(), page("/1.pdf", "/2.pdf", "/3.pdf")
+    urls = f"{site.url}/budget,{site.url}/robots.txt"
+    shown = harvest.crawl("site", url=urls, dry_run=1, limit=3).stdout.splitlines()[1:]
+    assert [line.rpartition("/")[2] for line in shown] == ["budget", "1.pdf", "2.pdf"]
+
+
+def test_a_pager_that_is_no_longer_found_is_an_alarm_once(harvest, site):
+    site["/"] = Reply("<a href=/a.pdf>A</a> <a href=/two>Next</a>")
+    site["/two"] = page(*(f"/{n}.pdf" for n in range(5)))
+    harvest.crawl("site", url=site.url, list_only=1)
+    site["/"] = Reply("<a href=/a.pdf>A</a> <button>Next</button>")
+    done = harvest.crawl("site", url=site.url, list_only=1, status=3)
+    assert "gave 6 documents before, and now gives 1" in done.stderr
+    harvest.crawl("site", url=site.url, list_only=1)
+
+
+def test_a_selector_that_finds_nothing_is_named(harvest, site):
+    (harvest.folder / "harvester.toml").write_text(
+        f'[sites.rows]\nurl = "{site.url}"\nrow = "li"\n'
+        f'[sites.cells]\nurl = "{site.url}"\nrow = "p"\ntitle = "a"\ndate = "b"\nfields.judge = "u"\n'
+    )
+    site["/"], site["/two"] = Reply("<p><a href=/a.pdf>A</a></p><a href=/two>Next</a>"), page()
+    assert "Alarm: With row='li'" in harvest.crawl("site", site="rows", dry_run=1, status=3).stderr
+    said = harvest.crawl("site", site="cells", dry_run=1, status=3).stderr
+    assert said.count("Alarm:") == 1
+    assert "date='b' gave no document a date" in said
+    assert "fields.judge='u' found nothing" in said
+    assert "crawl site -a site=rows" in harvest.crawl("rows", status=2).stderr
+
+
 def test_depth_and_follow_bound_the_walk_and_pages_can_be_kept(harvest, site):
     with Site("127.0.0.2") as other:
         site["/"] = page("/in/one", "/out/one", "/in/away", "/in/dead", f"{other.url}/in/")
@@ -133,7 +166,8 @@ def test_depth_and_follow_bound_the_walk_and_pages_can_be_kept(harvest, site):
 def test_traps_end_with_a_warning(harvest, site):
     def month(visit):
         n = int(visit.query["month"][0])
-        return page(f"/events?month={n + 1}", f"/events?month={n - 1}")
+        days = (f"/agenda?day={n}x{day}" for day in range(3))
+        return page(f"/events?month={n + 1}", f"/events?month={n - 1}", *days)
 
     def pager(visit):
         n = int(visit.query["page"][0])
@@ -141,14 +175,16 @@ def test_traps_end_with_a_warning(harvest, site):
 
     site["/"] = page("/events?month=0", "/list?page=1", "/x/", "/own?t=0", "/php?PHPSESSID=0", "/on/2020-01")
     site["/events"], site["/list"], site["/a.pdf"] = month, pager, pdf()
+    site["/agenda"] = Reply("<p>No sittings.")
     site.answers |= {"/" + "x/" * n: page("x/") for n in range(1, 9)}
     site["/own"] = lambda visit: Reply(f"<a href=/own?t={len(site.visits)}>Home</a>")
     site["/php"] = lambda visit: Reply(f"<a href=/php?PHPSESSID={len(site.visits)}>Home</a>")
     site["/on/2020-01"] = Reply("<a href=/on/2999-01>Next</a>")
     done = harvest.crawl("site", url=site.url, depth=100000)
     assert done.counts == {"listed": 1, "new": 1}
-    assert done.stderr.count("seems to be a trap") == 5
-    assert traps.MOST_BARREN_VIEWS <= len(site.visits_to("/events")) <= traps.MOST_BARREN_VIEWS + 4
+    assert done.stderr.count("seems to be a trap") == 7
+    for view in ("/events", "/agenda"):
+        assert traps.MOST_BARREN_VIEWS <= len(site.visits_to(view)) <= traps.MOST_BARREN_VIEWS + 4
     assert [len(site.visits_to(path)) for path in ("/list", "/own", "/x/", "/php")] == [21, 21, 3, 1]
 
 
@@ -231,6 +267,7 @@ def test_documents_names_them_even_if_they_are_pages(harvest, site):
         ('[sites.brill]\nrows = "tr"', "Did you mean 'row'"),
         ('[sites.brill]\nrow = "tr["', "expected a CSS selector"),
         ('[sites.brill]\nfields = "tr"', "fields.NAME"),
+        ('[sites.brill]\ndocuments = "/op/\\d+"', "single ones if they hold"),
         ("[sites.brill]\ndelay = -1", "expected seconds"),
         ('[sites]\nurl = "x"', r"under a heading \[sites.NAME\]"),
         ("", r"needs a section \[sites.brill\]"),
@@ -240,6 +277,12 @@ def test_a_faulty_section_is_refused(tmp_path, section, complaint):
     (file := tmp_path / "harvester.toml").write_text(section)
     with pytest.raises(UsageError, match=complaint):
         arguments.read_section(load_config("site", {"HARVESTER_CONFIG": file}), "brill", ["url"])
+
+
+def test_a_selector_may_be_pasted_with_no_break_spaces(tmp_path):
+    (file := tmp_path / "harvester.toml").write_text('[sites.brill]\nrow = "table\xa0tr"')
+    section = arguments.read_section(load_config("site", {"HARVESTER_CONFIG": file}), "brill", [])
+    assert section.selectors.row == "table tr"
 
 
 def test_an_address_keeps_its_own_commas():

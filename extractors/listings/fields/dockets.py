@@ -9,6 +9,8 @@ from extractors.listings.layout import Layout
 from extractors.listings.rows import Row
 
 _OTHER_NUMBER = re.compile(r"lower|trial|district|circuit|agency|date|citation|phone|fax|\bdoc\b|§", re.I)
+# Such as `VI ZR 10/24`, `2 BvR 1845/18` or `2024 CA 000123`. Only a label tells it from a citation.
+_IN_PARTS = re.compile(r"(?:(?:\d{1,4}|[A-Z][a-z]?[A-Z]{1,3}|[A-Z]) ){2,3}\d[\d/.-]*\d")
 
 
 class Dockets:
@@ -30,6 +32,9 @@ class Dockets:
         """The first in a piece, with those that are listed with it. A lower rank is better evidence."""
         text = self._layout.pieces[number].text[: 3 * PROSE]
         numbers = words.numbers_in(text)
+        if _IN_PARTS.fullmatch(text) and _names_docket(self._labels.of(number)):
+            yield 0, text
+            return
         for index, match in enumerate(numbers):
             before = text[: match.start()]
             label = before[-30:] if words.words_of(before) else f"{self._labels.of(number)} {before}".strip()
@@ -58,6 +63,10 @@ class Dockets:
                 rank = 0 if is_named and is_like else 1 if is_like and (is_alone or is_numbered) else 2
                 yield rank, text if _is_one_number(text, match) else text[match.start() : end]
                 return
+
+
+def _names_docket(label: str) -> bool:
+    return bool(DOCKET.search(label)) and not _OTHER_NUMBER.search(label)
 
 
 def _is_one_number(text: str, number: re.Match[str]) -> bool:

@@ -35,9 +35,15 @@ class Labels:
         """A piece's label is its own first words, the piece before, or its column."""
         if own := LABELLED.match(self._layout.pieces[number].text):
             return own[1]
-        if number and self.is_label(number - 1):
+        column = self._layout.column_heading(number)
+        # Before a table's first cell stands the heading of its last column.
+        if number and self.is_label(number - 1) and not (column and self._begins_table_row(number)):
             return self._layout.pieces[number - 1].text
-        return self._layout.column_heading(number)
+        return column
+
+    def _begins_table_row(self, number: int) -> bool:
+        row = next(self._layout.pieces[number].element.iterancestors("tr"), None)
+        return row is not None and row in self._layout.spans and self._layout.spans[row].start == number
 
     def is_label(self, number: int) -> bool:
         text = self._layout.pieces[number].text

@@ -70,7 +70,9 @@ class Command(crawl.Command):
             )
         if args[0] not in spiders:
             # A fault in the file would have hidden its SPIDER_MODULES.
-            load_config(overrides=own_settings(process.settings))
+            config = load_config(overrides=own_settings(process.settings))
+            if args[0] in config.sites:
+                raise UsageError(f"{args[0]} is a site, and no spider. Run: crawl site -a site={args[0]}")
         refuse_unknown("spider", args, spiders)
         crawler = self._create_crawler(args[0])
         crawling = process.crawl(crawler, **opts.spargs)

@@ -104,6 +104,6 @@ def delay_of(section: Mapping[str, Any]) -> float | None:
 
 def _selector(name: str, key: str, value: Any) -> str:
     try:
-        return css.check(values.text(value))
+        return css.check(values.text(value).replace("\N{NO-BREAK SPACE}", " "))
     except ValueError as error:
         raise UsageError(f"In [sites.{name}], {key}={value!r}: {error}.") from None

@@ -10,20 +10,22 @@ from harvester.items import ListedDocument
 
 
 class Preview:
-    def __init__(self, settings: BaseSettings) -> None:
+    def __init__(self, settings: BaseSettings, limit: int | None) -> None:
         # With `-O -:jsonl`, standard output belongs to the records.
         is_taken = any(str(place).startswith("stdout:") for place in settings.getdict("FEEDS"))
         self._stream = sys.stderr if is_taken else sys.stdout
         self._shown: set[str] = set()
+        self._limit = limit
 
-    def __len__(self) -> int:
-        return len(self._shown)
+    @property
+    def is_full(self) -> bool:
+        return bool(self._limit and len(self._shown) >= self._limit)
 
     def show(self, documents: Iterable[ListedDocument]) -> None:
         for each in documents:
             if not self._shown:
                 self._print("date", "docket", "title", "address")
-            if each.key not in self._shown:
+            if each.key not in self._shown and not self.is_full:
                 self._shown.add(each.key)
                 self._print(each.date, each.metadata.get("docket"), each.title, each.url)
 

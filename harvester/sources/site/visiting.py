@@ -23,6 +23,9 @@ from harvester.sources.site.store.pages import Page
 
 logger = logging.getLogger(__name__)
 
+# Beside a list that comes by script, a page may well link to a guide or a form.
+_FEW_DOCUMENTS = 3
+
 
 @dataclass(slots=True)
 class Findings:
@@ -32,6 +35,7 @@ class Findings:
     # Itself, if it is a file, or if web pages are kept.
     itself: ListedDocument | None = None
     is_file: bool = False
+    is_sitemap: bool = False
     pages: list[Page] = field(default_factory=list)
     # How many of its documents stand outside its menus.
     count: int = 0
@@ -51,7 +55,8 @@ class Visitor:
     async def visit(self, page: Page) -> Findings:
         render = self._options["render"]
         found = await self._read(page, await self._get(page, render=render == "always"))
-        if render == "auto" and found.has_scripts and not found.count:
+        too_few = _FEW_DOCUMENTS if page.reason == "named" else 0
+        if render == "auto" and found.has_scripts and found.count <= too_few:
             try:
                 rendered = await self._read(page, await self._get(page, render=True))
             except BrowserError as error:
@@ -59,8 +64,9 @@ class Visitor:
                     self._has_warned_of_browser = True
                     logger.warning("%s is read without its scripts: %s.", page.url, error)
                 return found
-            # The original is what the server sent.
-            return replace(rendered, itself=found.itself)
+            if rendered.count > found.count or not found.count:
+                # The original is what the server sent.
+                return replace(rendered, itself=found.itself)
         return found
 
     async def _get(self, page: Page, *, render: bool) -> Response:
@@ -79,7 +85,8 @@ class Visitor:
             served = replace(served, body=response.text.encode("utf-8-sig"), charset="utf-8")
         found = Findings(public_only=bool(response.meta.get("public_only")))
         kind = kind_of(response)
-        if sitemaps.is_sitemap(response.body):
+        if sitemaps.is_sitemap(served, may_be_text=page.reason in ("named", "mapped")):
+            found.is_sitemap = True
             await self._sort_sitemap(page, await self._run.workers.call(sitemaps.read_sitemap, served), found)
         elif kind == "file":
             found.is_file = True

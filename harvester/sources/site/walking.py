@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from scrapy.exceptions import IgnoreRequest
 
+from extractors.listings.model import Selectors
 from extractors.tasks import explain
 from harvester.archive.db.catalog import Db, batches
 from harvester.crawling.http.failures import UnwantedStatus, reason_for
 from harvester.crawling.run.lifecycle import Run
 from harvester.errors import HarvesterError
 from harvester.items import ListedDocument, Postponed, Skipped, Verdict
-from harvester.plural import counted
 from harvester.sources.site import known_links
 from harvester.sources.site.frontier import Frontier
 from harvester.sources.site.preview import Preview
@@ -21,23 +21,24 @@ from harvester.sources.site.store import pages
 from harvester.sources.site.store.pages import Page
 from harvester.sources.site.traps import LONGEST_ADDRESS, Traps, view_of
 from harvester.sources.site.visiting import Findings, Visitor
+from harvester.sources.site.yields import Yields
 
 logger = logging.getLogger(__name__)
 
 _VISITS_AT_ONCE = 16
 _VISITS_OF_A_HOST = 4
-# A listing has shrunk if it has lost more than half of its documents, and at least so many.
-_NOTABLE_LOSS = 4
 
 
 class Walk:
-    def __init__(self, run: Run, visitor: Visitor) -> None:
+    def __init__(self, run: Run, source: str, selectors: Selectors) -> None:
         self._run = run
         self._options = run.spider.options
-        self._visitor = visitor
+        self._visitor = Visitor(run, source, selectors)
         self._frontier = Frontier(run)
+        self._yields = Yields(run.control, self._frontier, selectors)
+        self._has_lost_listing = False
         self._traps = Traps(keeps_pages=self._options["pages"])
-        self._preview = Preview(run.crawler.settings)
+        self._preview = Preview(run.crawler.settings, self._options["limit"])
         self._listed = Recent[bool]()
         self._room = asyncio.Semaphore(_VISITS_AT_ONCE)
         # Those that may have pages due, and those that are not to be asked again in this run.
@@ -60,6 +61,8 @@ class Walk:
         finally:
             for task in tasks.values():
                 task.cancel()
+        if not (self._should_stop or self._closed_hosts or self._has_lost_listing):
+            await self._yields.judge_walk()
 
     async def _walk_host(self, host: str) -> None:
         while host not in self._closed_hosts and not self._should_stop:
@@ -70,8 +73,7 @@ class Walk:
 
     @property
     def _should_stop(self) -> bool:
-        has_shown_enough = len(self._preview) >= (self._options["limit"] or float("inf"))
-        return self._run.control.is_stopping or self._run.feeder.has_reached_limit or has_shown_enough
+        return self._run.control.is_stopping or self._run.feeder.has_reached_limit or self._preview.is_full
 
     async def _visit(self, page: Page) -> None:
         if not self._traps.allows(page):
@@ -100,6 +102,7 @@ class Walk:
         else:
             reason = reason_for(error) if isinstance(error, Verdict | IgnoreRequest) else explain(error)
             self._run.control.alarm(f"The listing {page.url} was lost. {reason}")
+            self._has_lost_listing = True
         self._traps.note_visit(page, had_news=False)
         await self._frontier.write(pages.give_up, page, try_again=not is_lasting)
 
@@ -112,15 +115,15 @@ class Walk:
             if "lastmod" in each.metadata and len(each.url) <= LONGEST_ADDRESS
         ]
         await self._refresh_changed(documents, mapped, found.public_only)
-        count = self._check_count(page, found)
+        count = self._yields.note_page(page, found)
 
         def change(db: Db, scope: str) -> None:
             pages.add(db, scope, onward, trust_lastmod=not self._options["refresh"])
             pages.finish(db, scope, page, count)
             pages.note_files(db, scope, mapped)
-            if found.is_file:
-                known_links.remember(db, page.url, "file")
 
+        if found.is_file:
+            await self._run.catalog.write(known_links.remember, page.url, "file")
         *earlier, last = list(batches(documents)) or [[]]
         for batch in earlier:
             await self._run.intake.enter(batch, public_only=found.public_only)
@@ -139,6 +142,7 @@ class Walk:
             and not has_new_documents
             and self._traps.is_endless_copy(page, found.fingerprint)
         ):
+            self._traps.note_visit(page, had_news=False)
             return []
         view = view_of(page.url)
         # A listing may link to a page for each of its documents. A calendar links to more of itself.
@@ -160,20 +164,3 @@ class Walk:
         changed = await self._frontier.read(pages.changed_files, mapped) if mapped else set()
         for batch in batches(each for each in documents if each.key in changed):
             await self._run.intake.enter(batch, public_only=public_only, have_changed=True)
-
-    def _check_count(self, page: Page, found: Findings) -> int:
-        """Gives the count to compare with next time. An empty listing stays an alarm until it is mended."""
-        before, now = page.documents, found.count
-        # A listing's last page is as long as it happens to be.
-        has_shrunk = page.reason != "continues" and now < before / 2 and before - now >= _NOTABLE_LOSS
-        if (before and not now) or has_shrunk:
-            self._run.control.alarm(
-                f"The listing {page.url} gave {counted(before, 'document')} before, and now gives "
-                f"{now or 'none'}. The site may have changed."
-            )
-        elif page.reason == "named" and not (found.documents or found.itself or found.pages):
-            logger.warning(
-                "%s gives no documents. Try depth=1, or name them with documents= or with selectors.",
-                page.url,
-            )
-        return now or before

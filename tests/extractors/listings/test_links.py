@@ -99,9 +99,39 @@ def test_an_answer_shows_what_a_link_leads_to(header, head, kind):
 
 def test_a_sitemap_may_be_zipped_but_not_cut_off():
     body = b'<urlset xmlns="urn:x"><url><loc> /a.pdf </loc><lastmod>2024-01-02</lastmod></url></urlset>'
-    assert is_sitemap(gzip.compress(body))
-    assert not is_sitemap(b"<html><p>A sitemap has a <urlset> in it.")
+    assert is_sitemap(WebPage(HERE, gzip.compress(body)), may_be_text=False)
+    assert not is_sitemap(WebPage(HERE, b"<html><p>A sitemap has a <urlset> in it."), may_be_text=True)
     (link,) = read_sitemap(WebPage(HERE, gzip.compress(body))).links
     assert (link.url, link.kind, link.lastmod) == ("http://court.test/a.pdf", "file", "2024-01-02")
     with pytest.raises(ExtractionError, match="not well formed"):
         read_sitemap(WebPage(HERE, body[:-12]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "text", "continues"),
+    [
+        (
+            "map.xml",
+            '\n<?xml version="1.0" encoding="UTF-8"?><urlset><url><loc>{}</loc></url></urlset>',
+            False,
+        ),
+        ("map.txt", "\r\n{}\r\n\r\n", False),
+        ("robots.txt", "User-agent: *\r\n# Sitemap: /old\r\nsitemap: {}\r\n", True),
+    ],
+)
+def test_each_form_of_a_sitemap_gives_its_addresses(name, text, continues, encoding):
+    page = WebPage(f"http://court.test/{name}", text.format("http://court.test/é").encode(encoding))
+    assert is_sitemap(page, may_be_text=True)
+    assert is_sitemap(page, may_be_text=False) == name.endswith("xml")
+    (link,) = read_sitemap(page).links
+    assert (link.url, link.continues) == ("http://court.test/%C3%A9", continues)
+
+
+def test_a_text_that_begins_with_an_address_is_no_sitemap():
+    assert not is_sitemap(WebPage(HERE, b"http://court.test/ is our new address."), may_be_text=True)
+
+
+def test_a_menu_is_known_by_a_name_in_one_word():
+    (link,) = links("<ul class=mainmenu><li><a href=/about>About</a></ul>")
+    assert (link.kind, link.is_navigation) == ("page", True)

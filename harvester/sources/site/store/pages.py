@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from sqlalchemy import StaticPool, bindparam, create_engine, insert, select, update
+from sqlalchemy import StaticPool, bindparam, create_engine, func, insert, select, update
 
 from extractors.listings.addresses import identity
 from harvester.archive.db.catalog import Db, batches
@@ -112,6 +112,23 @@ def finish(db: Db, scope: str, page: Page, documents: int) -> None:
 
 def give_up(db: Db, scope: str, page: Page, *, try_again: bool) -> None:
     db.execute(_UPDATE, _its(scope, page) | {"state": "failed" if try_again else "done"})
+
+
+def documents_by_reach(db: Db, scope: str) -> tuple[int, int]:
+    """Those of the pages that this walk has reached, and of those that only the last one did."""
+    groups = site_pages.c["state", "reason"]
+    sums = select(*groups, func.sum(site_pages.c.documents)).where(site_pages.c.scope == scope)
+    rows = db.execute(sums.group_by(*groups)).all()
+    reached = sum(count for state, _, count in rows if state != "idle")
+    # What lies behind an unchanged sitemap is left alone on purpose.
+    if any(reason == "mapped" for _, reason, _ in rows):
+        return reached, 0
+    return reached, sum(count for state, _, count in rows if state == "idle")
+
+
+def forget_unreached(db: Db, scope: str) -> None:
+    unreached = site_pages.c.scope == scope, site_pages.c.state == "idle", site_pages.c.documents > 0
+    db.execute(update(site_pages).where(*unreached).values(documents=0))
 
 
 def changed_files(db: Db, scope: str, files: Sequence[Page]) -> set[str]:

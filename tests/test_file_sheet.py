@@ -1,0 +1,14 @@
+"""An operator's sheet that describes local files."""
+
+from harvester.file_sheet import FileSheet
+
+
+def test_the_first_date_that_can_be_read_in_two_ways_is_named(tmp_path):
+    dates = ["2024", "23/11/2023", "5.3.2024", "4/4/2024", "soon", "", "5/3/2024", "6/3/2024"]
+    (file := tmp_path / "sheet.csv").write_text(
+        "file,date\n" + "".join(f"{n}.pdf,{date}\n" for n, date in enumerate(dates))
+    )
+    sheet = FileSheet(file)
+    assert all(sheet.row_for(f"{n}.pdf") for n in range(len(dates)))
+    (warning,) = sheet.warnings()
+    assert "line 8: '5/3/2024' may be 2024-03-05 or 2024-05-03" in warning
