@@ -11,7 +11,7 @@ from extractors.ocr import tesseract
 from extractors.ocr.boxes import Boxes, Frame, Line
 from extractors.ocr.languages import CODES, SCRIPTS, installed_languages, without_word_list
 from extractors.ocr.lines import LARGE_LETTER, letter_height, skew_of, turned
-from extractors.ocr.quality import detect_language
+from extractors.ocr.quality import detect_language, has_english_names_and_words
 
 # Good pages reach 0.9, and a page that is upside down about 0.35.
 _CONFIDENT = 0.6
@@ -166,7 +166,8 @@ def _among_scripts(attempt: Attempt, installed: list[str]) -> tuple[Attempt, str
     of_script = SCRIPTS.get(attempt.orientation.script or "", ()) if words else ()
     codes = [code for code in of_script if code in installed]
     if of_script and not codes:
-        return attempt, of_script[0]
+        # The detector takes a column of X's for Cyrillic.
+        return attempt, None if has_english_names_and_words(attempt.result.text) else of_script[0]
     if not codes and words >= _FEWEST_WORDS_FOR_A_TRIAL and not attempt.language_seen:
         codes = without_word_list(installed)
     for code in codes[:_MOST_TRIALS]:

@@ -41,6 +41,13 @@ def detect_language(text: str) -> str | None:
     return _assess(text)[0]
 
 
+def has_english_names_and_words(text: str) -> bool:
+    """As a roll call has, though it tells no language. Another script, read as English, gives next to none."""
+    long = set(re.findall(r"[a-z]{6,}", text.casefold()))
+    known = sum(word_list("en").frequency(word) > 0 for word in long)
+    return known >= max(_FEWEST_WORDS, len(long) / 2)
+
+
 # A short document is asked for its score, and then for its language.
 @lru_cache(maxsize=1)
 def _assess(text: str) -> tuple[str | None, float | None]:

@@ -1,5 +1,7 @@
 """Languages, skew, the formats of libraries, and a scan's date."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -67,6 +69,23 @@ def test_a_language_that_is_not_installed_is_noted(tmp_path, monkeypatch):
     (tmp_path / "eng.traineddata").symlink_to(data_folder() / "eng.traineddata")
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     assert Recognizer().read(scan(ITALIAN), 300, None)[1].missing_language == "ita"
+
+
+@pytest.mark.parametrize(
+    ("words", "missing"),
+    [
+        ("Waters Sherman Sessions Wagner Foster Vargas Mooney Davidson Gonzalez Torres Garcia Cleaver", None),
+        ("BepxoBHbIi paccmotpen xano06y rpaxqaHvHa perenne pawoHHoro yCTaHOBUA FOBObI MOryT 3aKOHa", "rus"),
+    ],
+)
+def test_a_roll_call_is_not_taken_for_cyrillic(words, missing, tmp_path, monkeypatch):
+    (tmp_path / "eng.traineddata").symlink_to(data_folder() / "eng.traineddata")
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    lines = [Line(40 * n, 40 * n + 30, [WordBox(word, 0, 200)]) for n, word in enumerate(words.split())]
+    reading = SimpleNamespace(text=words, lines=lines, confidence=0.5)
+    monkeypatch.setattr(tesseract, "read", lambda *_: reading)
+    monkeypatch.setattr(tesseract, "detect_orientation", lambda *_: tesseract.Orientation(0, "Cyrillic"))
+    assert Recognizer().read(scan("X"), 300, None)[1].missing_language == missing
 
 
 @pytest.mark.parametrize("degrees", [-10, -2.5, 4, 10])
