@@ -109,7 +109,15 @@ class Recording:
             return "unchanged", transitions.FIND_UNCHANGED, _validators(capture) if capture else {}
         kept = db.execute(_VERSIONS, {"document": self._entry.document_pk}).all()
         if verdict is not None:
-            return self._write_trouble(db, kept, verdict)
+            outcome, move, values = self._write_trouble(db, kept, verdict)
+            # Or one withdrawn paper would be an alarm at every refresh, for ever.
+            if (
+                verdict.is_absent
+                and self._entry.action == "refresh"
+                and changes.gone_since(db, self._entry.id)
+            ):
+                outcome = "unchanged"
+            return outcome, move, values
         assert capture is not None
         return self._write_version(db, kept, capture)
 

@@ -52,6 +52,10 @@ def test_what_is_revised_and_gone_is_listed_and_compared(harvest, site, either_d
         assert "has not had it since" in visitor.go("/provenance/shelf/old.txt")
         assert "only one version" in visitor.go("/differences/shelf/old.txt", 400)
 
+    serve(site, "seven", **{"/old.txt": Reply(status=410)})
+    assert harvest.crawl("shelf", base_url=site.url, refresh=1).counts == {"listed": 4, "unchanged": 4}
+    assert ("gone", "shelf/old.txt") in changes(harvest)
+
     serve(site, "seven")
     harvest.crawl("shelf", base_url=site.url, refresh=1)
     assert ("gone", "shelf/old.txt") not in changes(harvest)
