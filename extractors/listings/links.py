@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from extractors.listings import selectors as css
 from extractors.listings.addresses import identity, kind_by_ending, resolve, site_of
 from extractors.listings.model import Kind, Link, Links, Selectors, WebPage
-from extractors.listings.pagers import is_pager
+from extractors.listings.pagers import is_pager, is_pager_to_press
 from extractors.text.markup import Element, decode_markup, parse_html, text_of
 
 _ADDRESS_IN = {"a": "href", "area": "href", "iframe": "src", "frame": "src", "embed": "src", "object": "data"}
@@ -57,6 +57,8 @@ def find_links(page: WebPage, selectors: Selectors) -> Links:
         links=list(links.values()),
         title=text_of(root.find(".//title")) or None,
         has_scripts=any("json" not in (each.get("type") or "") for each in root.iter("script")),
+        has_pager_to_press=not any(link.continues for link in links.values())
+        and any(map(is_pager_to_press, root.iter("a", "button", "input"))),
         fingerprint=hashlib.sha256(seen.encode()).hexdigest(),
     )
 

@@ -51,6 +51,8 @@ class Links:
     links: list[Link]
     title: str | None = None
     has_scripts: bool = False
+    # It has more to list, but only for one who presses a button.
+    has_pager_to_press: bool = False
     # Equal for pages that differ only in the queries of their links.
     fingerprint: str = ""
 

@@ -40,6 +40,14 @@ def is_pager(element: Element, url: str, page_url: str) -> bool:
     return bool(_PAGER_CLASS.search(" ".join(classes))) or _is_same_but_for_page(url, page_url)
 
 
+def is_pager_to_press(element: Element) -> bool:
+    """It posts a form, or loads more by script. A bare "Next" button more often turns a slide."""
+    name = (text_of(element) or element.get("value") or "").strip(_ARROWS)
+    action = f"{element.get('href')} {element.get('onclick')}"
+    posts = "PostBack" in action or element.get("type") == "submit"
+    return "Page$" in action or bool(_NEXT.fullmatch(name) and (posts or name.lower().startswith("load")))
+
+
 def _is_same_but_for_page(url: str, page_url: str) -> bool:
     """A pager may spell out filters that the first page's address leaves unsaid."""
     here, there = urlsplit(identity(page_url)), urlsplit(identity(url))

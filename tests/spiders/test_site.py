@@ -129,9 +129,10 @@ def test_a_pager_that_is_no_longer_found_is_an_alarm_once(harvest, site):
     site["/"] = Reply("<a href=/a.pdf>A</a> <a href=/two>Next</a>")
     site["/two"] = page(*(f"/{n}.pdf" for n in range(5)))
     harvest.crawl("site", url=site.url, list_only=1)
-    site["/"] = Reply("<a href=/a.pdf>A</a> <button>Next</button>")
+    site["/"] = Reply("<a href=/a.pdf>A</a> <button>Load more</button>")
     done = harvest.crawl("site", url=site.url, list_only=1, status=3)
     assert "gave 6 documents before, and now gives 1" in done.stderr
+    assert "lists more behind a button" in done.stderr
     harvest.crawl("site", url=site.url, list_only=1)
 
 

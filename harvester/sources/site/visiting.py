@@ -41,6 +41,7 @@ class Findings:
     count: int = 0
     fingerprint: str = ""
     has_scripts: bool = False
+    has_pager_to_press: bool = False
 
 
 class Visitor:
@@ -55,7 +56,7 @@ class Visitor:
     async def visit(self, page: Page) -> Findings:
         render = self._options["render"]
         found = await self._read(page, await self._get(page, render=render == "always"))
-        too_few = _FEW_DOCUMENTS if page.reason == "named" else 0
+        too_few = _FEW_DOCUMENTS if page.reason in ("named", "continues") else 0
         if render == "auto" and found.has_scripts and found.count <= too_few:
             try:
                 rendered = await self._read(page, await self._get(page, render=True))
@@ -160,6 +161,7 @@ class Visitor:
             )
         found.count = sum(link.url in files and not link.is_navigation for link in links.links)
         found.fingerprint, found.has_scripts = links.fingerprint, links.has_scripts
+        found.has_pager_to_press = links.has_pager_to_press
 
     async def _choose_documents(
         self, links: Links, onward: set[str], public_only: bool

@@ -34,6 +34,11 @@ class Yields:
             self._tops.append(page.url)
         self._has_documents |= bool(found.documents) or found.is_file
         self._note_selected(found)
+        if found.has_pager_to_press and found.count:
+            logger.warning(
+                "%s lists more behind a button, which is not pressed. Give each page's address in url.",
+                page.url,
+            )
         before, now = page.documents, found.count
         # A listing's last page is as long as it happens to be.
         if (before and not now) or (page.reason != "continues" and _has_shrunk(before, now)):

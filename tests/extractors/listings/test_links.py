@@ -132,6 +132,20 @@ def test_a_text_that_begins_with_an_address_is_no_sitemap():
     assert not is_sitemap(WebPage(HERE, b"http://court.test/ is our new address."), may_be_text=True)
 
 
+@pytest.mark.parametrize(
+    ("html", "has_one"),
+    [
+        ("<a href=\"javascript:__doPostBack('grid','Page$2')\">2</a>", True),
+        ("<form><input type=submit value='Next >'></form>", True),
+        ("<button>Load more</button>", True),
+        ("<button>Load more</button><a href=?page=2>2</a>", False),
+        ("<button class=slide>Next</button><input type=submit value=Search>", False),
+    ],
+)
+def test_a_pager_that_must_be_pressed_is_noticed(html, has_one):
+    assert find_links(WebPage(HERE, html.encode()), Selectors()).has_pager_to_press == has_one
+
+
 def test_a_menu_is_known_by_a_name_in_one_word():
     (link,) = links("<ul class=mainmenu><li><a href=/about>About</a></ul>")
     assert (link.kind, link.is_navigation) == ("page", True)
