@@ -42,7 +42,7 @@ def detect_language(text: str) -> str | None:
 
 
 def has_english_names_and_words(text: str) -> bool:
-    """As a roll call has, though it tells no language. Another script, read as English, gives next to none."""
+    """As a roll call has, which tells no language. Another script, read as English, gives next to none."""
     long = set(re.findall(r"[a-z]{6,}", text.casefold()))
     known = sum(word_list("en").frequency(word) > 0 for word in long)
     return known >= max(_FEWEST_WORDS, len(long) / 2)
