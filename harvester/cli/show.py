@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 import click
 
@@ -69,7 +70,7 @@ def _print_derived(shown: Shown, *, only_text: bool, as_json: bool) -> None:
     click.echo(f"\n{shown.text}")
 
 
-def _print_fields(record: Record, more: dict[str, str]) -> None:
+def _print_fields(record: Record, more: dict[str, Any]) -> None:
     fields = record.as_dict(pages=False) | more
     fields["links"] = len(record.links)
     lines = {name: value for name, value in fields.items() if not isinstance(value, dict)}

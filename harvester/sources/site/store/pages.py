@@ -116,7 +116,7 @@ def give_up(db: Db, scope: str, page: Page, *, try_again: bool) -> None:
 
 def documents_by_reach(db: Db, scope: str) -> tuple[int, int]:
     """Those of the pages that this walk has reached, and of those that only the last one did."""
-    groups = site_pages.c["state", "reason"]
+    groups = site_pages.c.state, site_pages.c.reason
     sums = select(*groups, func.sum(site_pages.c.documents)).where(site_pages.c.scope == scope)
     rows = db.execute(sums.group_by(*groups)).all()
     reached = sum(count for state, _, count in rows if state != "idle")
