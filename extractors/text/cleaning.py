@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+_ASCII = bytes(range(128))
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
 _UNWANTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85]")
@@ -38,8 +39,13 @@ def clean_value(value: Any) -> Any:
     return clean_text(value.decode(errors="replace") if isinstance(value, bytes) else str(value))
 
 
-def _is_clean(text: str) -> bool:
+def beyond_ascii(text: str) -> str:
+    """Its other characters. To search these for a rare sign is several times as fast as to search it all."""
     if text.isascii():
-        # Several times as fast as the pattern.
-        return len(text.encode().translate(None, _CONTROLS)) == len(text)
-    return not _UNWANTED.search(text)
+        return ""
+    return text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+
+
+def _is_clean(text: str) -> bool:
+    data = text.encode(errors="surrogatepass")
+    return len(data.translate(None, _CONTROLS)) == len(data) and not _UNWANTED.search(beyond_ascii(text))

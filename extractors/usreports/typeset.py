@@ -13,7 +13,7 @@ from math import hypot, inf
 
 from extractors.formats.pdf.document import LINE_END_HYPHEN, DamagedPageError, Pdf, TextPage
 from extractors.formats.pdf.mending.accents import place_accents
-from extractors.formats.pdf.pdfium import raw, unchecked
+from extractors.formats.pdf.pdfium import kinds_at, raw
 from extractors.formats.pdf.styles import Styles
 from extractors.text.styles import Styled
 from extractors.usreports.model import NOTE_MARK, RAISE, Leaf, Run
@@ -43,7 +43,6 @@ _SIGNS = {
 }
 # Recent prints give an opening quotation mark as a grave accent.
 _MISREAD = {chr(code): sign for code, sign in _SIGNS.items()} | {"`": "‘", "\xad": "-"}
-_TO_MEND = re.compile(f"[{''.join(_MISREAD)}]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f]")
 # Each of these is one character of a line's text. A pair of surrogates counts once.
 _SHOWN = re.compile("[^\\s\x00-\x1f\udc00-\udfff\uffff]")
@@ -56,10 +55,6 @@ _SUPERSCRIPT_TYPE = 7.6
 _LEAST_LEADING = 5
 _OVERHANG = 5
 _WIDEST_GAP = 120
-
-_get_origin = unchecked(raw.FPDFText_GetCharOrigin)
-_get_matrix = unchecked(raw.FPDFText_GetMatrix)
-_get_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 
 
 def read_leaf(pdf: Pdf, number: int) -> Leaf:
@@ -77,8 +72,6 @@ class _Forme:
     def __init__(self, page: TextPage) -> None:
         self._page = page
         self._is_scan = False
-        self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-        self._to_x, self._to_y, self._to_matrix = map(ctypes.byref, (self._x, self._y, self._matrix))
 
     def read(self, number: int) -> Leaf:
         runs = list(self._runs())
@@ -165,16 +158,13 @@ class _Forme:
         return next((index for index in starts if self._origin(index, run.turn)[1] < floor), None)
 
     def _origin(self, index: int, turn: int) -> tuple[float, float]:
-        _get_origin(self._page.handle, index, self._to_x, self._to_y)
-        x, y = self._x.value, self._y.value
+        x, y = self._page.origin(index)
         return (turn * y, -turn * x) if turn else (x, y)
 
     def _type_at(self, index: int) -> tuple[float, int]:
         """A character's size, and whether it runs up the page (1), down it (-1) or across (0)."""
-        _get_matrix(self._page.handle, index, self._to_matrix)
-        across, up = self._matrix.a, self._matrix.b
-        size = hypot(across, up) * _get_font_size(self._page.handle, index)
-        return max(size, 1.0), 0 if abs(across) >= abs(up) else 1 if up > 0 else -1
+        size, across, up, _, _ = self._page.setting(index)
+        return max(hypot(across, up) * size, 1.0), 0 if abs(across) >= abs(up) else 1 if up > 0 else -1
 
     def _spread(self, run: Run) -> None:
         """Restore the gaps between columns, which PDFium gives as single spaces."""
@@ -253,10 +243,10 @@ class _Forme:
 
     def _rule(self, margin: float) -> float | None:
         left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-        for index in range(raw.FPDFPage_CountObjects(self._page.page)):
-            drawn = raw.FPDFPage_GetObject(self._page.page, index)
-            if raw.FPDFPageObj_GetType(drawn) == raw.FPDF_PAGEOBJ_PATH:
-                raw.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
+        page = self._page.page
+        for index, kind in enumerate(kinds_at(page, range(raw.FPDFPage_CountObjects(page)))):
+            if kind == raw.FPDF_PAGEOBJ_PATH:
+                raw.FPDFPageObj_GetBounds(raw.FPDFPage_GetObject(page, index), left, bottom, right, top)
                 is_short_rule = 44 < right.value - left.value < 58 and top.value - bottom.value < 3
                 if is_short_rule and abs(left.value - margin) < 4:
                     return bottom.value
@@ -309,7 +299,10 @@ def _lay_out(*blocks: tuple[list[Run], float]) -> tuple[str, list[Styled]]:
                     styles[-1] = (styles[-1][0], at + stop, style)
                 else:
                     styles.append((at + start, at + stop, style))
-    return _TO_MEND.sub(lambda char: _MISREAD[char[0]], text), styles
+    for char, meant in _MISREAD.items():
+        if char in text:
+            text = text.replace(char, meant)
+    return text, styles
 
 
 def _measures(rows: list[Run], margin: float) -> list[int]:

@@ -3,7 +3,7 @@
 from extractors.formats.pdf.document import Pdf
 from extractors.formats.pdf.objects import drawn_on
 from extractors.formats.pdf.page import LINE, Box, TextPage
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.pdfium import kinds_at, raw
 from extractors.formats.pdf.text import flowing_text
 from extractors.ocr import engine
 from extractors.options import ReadOptions
@@ -56,11 +56,8 @@ def with_inset(text: str, page: TextPage, inset: Box, writing: str) -> str:
 
 
 def _large_pictures(page: TextPage) -> list[Box]:
-    if not any(
-        raw.FPDFPageObj_GetType(raw.FPDFPage_GetObject(page.page, index))
-        in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM)
-        for index in range(raw.FPDFPage_CountObjects(page.page))
-    ):
+    kinds = kinds_at(page.page, range(raw.FPDFPage_CountObjects(page.page)))
+    if raw.FPDF_PAGEOBJ_IMAGE not in kinds and raw.FPDF_PAGEOBJ_FORM not in kinds:
         return []
     bounds = page.bounds
     boxes = (each.box() for each in drawn_on(page.page) if each.kind == raw.FPDF_PAGEOBJ_IMAGE)

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extractors.formats.pdf.pdfium import Handle, raw
+from extractors.formats.pdf.pdfium import Handle, raw, unchecked
 from extractors.ocr.hyphens import LINE_END_HYPHEN
+from extractors.text.cleaning import beyond_ascii
 
 # Stands in for a character that a repair took out, so that the others keep their indexes.
 ERASED = "\uffff"
@@ -17,6 +18,13 @@ LINE = re.compile(f"[^\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
 _LAST_STAND_IN = 0x10FFFD
 _LONGEST_FONT_NAME = 128
 _WIDE_GAP = 7
+
+_get_box = unchecked(raw.FPDFText_GetLooseCharBox)
+_get_origin = unchecked(raw.FPDFText_GetCharOrigin)
+_get_matrix = unchecked(raw.FPDFText_GetMatrix)
+_get_font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
+_count_runs = unchecked(raw.FPDFText_CountRects)
+_get_run = unchecked(raw.FPDFText_GetRect)
 
 
 class Box(NamedTuple):
@@ -50,17 +58,21 @@ class TextPage:
     """A page and its text. `page` and `handle` are PDFium's FPDF_PAGE and FPDF_TEXTPAGE.
 
     `chars[i]` is the character that PDFium's functions know by index i, until it is rearranged. Lines end in
-    CR LF, or in LINE_END_HYPHEN.
+    CR LF, or in LINE_END_HYPHEN. `signs` has the characters beyond ASCII that PDFium gave.
     """
 
     chars: str
+    signs: str
     _indexes: Sequence[int]
     _stand_ins: dict[str, str]
 
     def __init__(self, page: Handle) -> None:
         self.page = page
-        self._rect = raw.FS_RECTF()
-        self._doubles = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+        # PDFium writes its answers into these.
+        self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._to_rect, self._to_matrix = ctypes.byref(self._rect), ctypes.byref(self._matrix)
+        self._to_x, self._to_y = ctypes.byref(self._x), ctypes.byref(self._y)
         raw.FPDF_GetPageBoundingBox(page, self._rect)
         self.bounds = self._last_box()
         self._load()
@@ -95,25 +107,24 @@ class TextPage:
 
     def box(self, index: int) -> Box:
         """The room that a character takes in its line, whatever the shape of its glyph."""
-        raw.FPDFText_GetLooseCharBox(self.handle, self._indexes[index], self._rect)
+        _get_box(self.handle, self._indexes[index], self._to_rect)
         return self._last_box()
 
     def origin(self, index: int) -> tuple[float, float]:
-        x, y, _, _ = self._doubles
-        raw.FPDFText_GetCharOrigin(self.handle, self._indexes[index], x, y)
-        return x.value, y.value
+        _get_origin(self.handle, self._indexes[index], self._to_x, self._to_y)
+        return self._x.value, self._y.value
 
-    def matrix(self, index: int) -> Handle:
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(self.handle, self._indexes[index], matrix)
-        return matrix
+    def setting(self, index: int) -> tuple[float, float, float, float, float]:
+        """The size that the file states for a character, and the parts a, b, c and d of its matrix."""
+        handle, index, matrix = self.handle, self._indexes[index], self._matrix
+        if not _get_matrix(handle, index, self._to_matrix):
+            return 0, 0, 0, 0, 0
+        return _get_font_size(handle, index), matrix.a, matrix.b, matrix.c, matrix.d
 
     def font_size(self, index: int) -> float:
         # Many files set their type at size 1 and scale it.
-        matrix = self.matrix(index)
-        return abs(float(raw.FPDFText_GetFontSize(self.handle, self._indexes[index]))) * math.hypot(
-            matrix.c, matrix.d
-        )
+        size, _, _, c, d = self.setting(index)
+        return abs(size) * math.hypot(c, d)
 
     def is_generated(self, index: int) -> bool:
         """Whether this is a space or line break that PDFium inferred from a gap."""
@@ -126,15 +137,16 @@ class TextPage:
 
     def is_one_run(self, start: int, stop: int) -> bool:
         """Whether one command draws these characters, and so in one size and on one line."""
-        return bool(raw.FPDFText_CountRects(self.handle, self._indexes[start], stop - start) < 2)
+        count: int = _count_runs(self.handle, self._indexes[start], stop - start)
+        return count < 2
 
     def after_gaps(self, start: int, stop: int) -> list[float]:
         """Where each run of these characters starts that is well apart from the one before."""
-        count = raw.FPDFText_CountRects(self.handle, self._indexes[start], stop - start)
-        left, top, right, bottom = self._doubles
+        count = _count_runs(self.handle, self._indexes[start], stop - start)
+        left, right, unwanted = self._x, self._y, ctypes.byref(ctypes.c_double())
         starts, end = [], 0.0
         for run in range(count if count > 1 else 0):
-            raw.FPDFText_GetRect(self.handle, run, left, top, right, bottom)
+            _get_run(self.handle, run, self._to_x, unwanted, self._to_y, unwanted)
             if run and abs(left.value - end) > _WIDE_GAP:
                 starts.append(left.value)
             end = right.value
@@ -152,6 +164,7 @@ class TextPage:
     def _load(self) -> None:
         self.handle: Handle = raw.FPDFText_LoadPage(self.page)
         self.chars = _characters(self.handle)
+        self.signs = beyond_ascii(self.chars)
         self._indexes = range(len(self.chars) + 1)
         self._stand_ins = {}
 

@@ -1,12 +1,14 @@
 """PDFium's C interface. pypdfium2's object wrappers are left out: they take half as long again to import."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pypdfium2_raw as raw
 
-__all__ = ["Handle", "address", "font_of", "object_at", "raw", "read_bytes", "read_string", "unchecked"]
+__all__ = [
+    "Handle", "address", "font_of", "kinds_at", "object_at", "raw", "read_bytes", "read_string", "unchecked",
+]
 
 # A pointer to one of PDFium's objects.
 Handle = Any
@@ -32,6 +34,13 @@ def unchecked(function: Any, result: Any = ctypes.c_int, *arguments: Any) -> Cal
 # Each gives an address, or None.
 object_at = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 font_of = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p, ctypes.c_void_p)
+_get_object = unchecked(raw.FPDFPage_GetObject, raw.FPDF_PAGEOBJECT)
+_get_kind = unchecked(raw.FPDFPageObj_GetType)
+
+
+def kinds_at(page: Handle, indexes: Iterable[int]) -> list[int]:
+    """Of these objects of a page, as PDFium's FPDF_PAGEOBJ constants."""
+    return [_get_kind(_get_object(page, index)) for index in indexes]
 
 
 def read_bytes(getter: Callable[..., int], *arguments: object) -> bytes:

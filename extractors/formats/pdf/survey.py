@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extractors.formats.pdf.objects import Drawn, drawn_on
 from extractors.formats.pdf.page import Box, TextPage
-from extractors.formats.pdf.pdfium import Handle, raw
+from extractors.formats.pdf.pdfium import Handle, kinds_at, raw
 from extractors.formats.pdf.words import placed_words
 from extractors.model import Method
 from extractors.ocr.junk import is_junk
@@ -76,10 +76,9 @@ def _is_poor(layer: str) -> bool:
 def _is_plainly_typeset(page: TextPage) -> bool:
     """A look at a few objects spares most pages the walk through all. A scan is drawn first or last."""
     count = raw.FPDFPage_CountObjects(page.page)
-    for index in (0, 1, count - 3, count - 2, count - 1):
-        kind = raw.FPDFPageObj_GetType(raw.FPDFPage_GetObject(page.page, index))
-        if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
-            return False
+    kinds = kinds_at(page.page, (0, 1, count - 3, count - 2, count - 1))
+    if raw.FPDF_PAGEOBJ_IMAGE in kinds or raw.FPDF_PAGEOBJ_FORM in kinds:
+        return False
     return not _is_invisible(raw.FPDFPage_GetObject(page.page, count // 2))
 
 

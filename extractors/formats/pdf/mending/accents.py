@@ -26,7 +26,7 @@ _LEAST_SPACE = 0.15
 
 
 def place_accents(page: TextPage) -> None:
-    if not _ACCENT.search(page.chars):
+    if "`" not in page.chars and not _ACCENT.search(page.signs):
         return
     chars = list(page.chars)
     for match in _ACCENT.finditer(page.chars):

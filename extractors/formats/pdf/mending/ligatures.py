@@ -13,7 +13,8 @@ from extractors.formats.pdf.page import TextPage
 from extractors.formats.pdf.pdfium import Handle, font_of, object_at, raw
 
 _LOWER_F = re.compile("f[a-z]")
-_PRIVATE_LETTER = re.compile("[\ue000-\uefff][A-Za-z]")
+_PRIVATE = re.compile("[\ue000-\uefff]")
+_PRIVATE_LETTER = re.compile(f"{_PRIVATE.pattern}[A-Za-z]")
 _LIGATURES = {"ff", "fi", "fl", "ffi", "ffl"}
 _STANDARD_ENCODING = {0xAE: "fi", 0xAF: "fl"}
 _MAC_ENCODING = {0xDE: "fi", 0xDF: "fl"}
@@ -42,7 +43,7 @@ class FontCheck:
                 self._loses[font] = self._loses_ligatures(ctypes.cast(font, raw.FPDF_FONT))
             if self._loses[font]:
                 return True
-        return _PRIVATE_LETTER.search(page.chars) is not None
+        return bool(_PRIVATE.search(page.signs) and _PRIVATE_LETTER.search(page.chars))
 
     def close(self) -> None:
         for trial in self._trials:

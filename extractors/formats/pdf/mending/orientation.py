@@ -30,11 +30,12 @@ def turn_upright(page: TextPage) -> None:
 
 
 def axes_of(page: TextPage, index: int) -> Axes:
-    matrix = page.matrix(index)
+    size, a, b, c, d = page.setting(index)
     # A negative size is another way to write a half turn.
-    sign = -1 if raw.FPDFText_GetFontSize(page.handle, index) < 0 else 1
-    a, b, c, d = (sign if part >= 0 else -sign for part in (matrix.a, matrix.b, matrix.c, matrix.d))
-    return (a, 0, 0, d) if abs(matrix.a) >= abs(matrix.b) else (0, b, c, 0)
+    sign = -1 if size < 0 else 1
+    if abs(a) >= abs(b):
+        return sign if a >= 0 else -sign, 0, 0, sign if d >= 0 else -sign
+    return 0, sign if b >= 0 else -sign, sign if c >= 0 else -sign, 0
 
 
 def _prevailing(page: TextPage) -> Axes:

@@ -13,7 +13,8 @@ _FONT_NAME = re.compile(r"(?:[A-Z]{6}\+)?(.*?)(?:[-,](?:Regular|Bold|Italic|Iden
 
 def read_symbols(page: TextPage) -> None:
     chars = page.chars
-    for match in (*_MICRO.finditer(chars), *(() if chars.isascii() else _PRIVATE.finditer(chars))):
+    private = _PRIVATE.finditer(chars) if _PRIVATE.search(page.signs) else ()
+    for match in (*_MICRO.finditer(chars), *private):
         index = match.start()
         if name := _FONT_NAME.fullmatch(page.font_name(index)):
             sign = as_drawn(chars[index], name[1])
