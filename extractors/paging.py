@@ -47,7 +47,7 @@ class PageReader:
         if needs_language and (sample := tasks.sample_of(content.pages)):
             language = self._pool.submit(detect_language, sample).result()
             content.metadata |= {"language": language} if language else {}
-        if not numbered:
+        if not numbered and not self._options.text_only:
             read_folios(content.pages)
 
     def _read_text(self) -> None:

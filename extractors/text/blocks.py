@@ -73,14 +73,16 @@ Paragraph = str | Heading | Item
 Block = Paragraph | Table
 
 
-def make_page(blocks: Iterable[Block], layout: bool, number: int = 1, label: str | None = None) -> Page:
+def make_page(
+    blocks: Iterable[Block], layout: bool, number: int = 1, label: str | None = None, *, markup: bool = True
+) -> Page:
     """In the text, tabs part a table's cells; with `layout`, its columns are lined up instead."""
     kept = [block for block in map(_tidy, blocks) if block]
     pieces = []
     for block in kept:
         pieces.append("\n" if isinstance(block, Item) and block.tight else "\n\n")
         pieces.append(_table_text(block, layout) if isinstance(block, Table) else spell_out(_words(block)))
-    structured = any(not isinstance(block, str) or has_marks(block) for block in kept)
+    structured = markup and any(not isinstance(block, str) or has_marks(block) for block in kept)
     return Page(number, "".join(pieces[1:]), label, html=_fragment(kept) if structured else None)
 
 
@@ -119,6 +121,8 @@ def _tidy(block: Block) -> Block | None:
         return block.replace(_SOFT_HYPHEN, "").rstrip().lstrip("\n")
     if not isinstance(block, Table):
         text = _tidy(block.text)
+        if text == block.text:
+            return block if text else None
         return replace(block, text=str(text)) if text else None
     rows = []
     for row in block.rows:

@@ -13,7 +13,8 @@ Shift = Literal["raised", "lowered"]
 
 # Each pair opens and closes a stretch. Unicode sets these characters aside for a program's own use.
 STRUCK, RAISED, LOWERED = "\ufdd0\ufdd1", "\ufdd2\ufdd3", "\ufdd4\ufdd5"
-_MARK = re.compile("[\ufdd0-\ufdd5]")
+_MARKS = STRUCK + RAISED + LOWERED
+_MARK = re.compile(f"[{_MARKS}]")
 _WORDS_OF_A_LINE = re.compile(r"\S(?:.*\S)?")
 _STRUCK_SEAM = re.compile(f"{STRUCK[1]}( *){STRUCK[0]}")
 _STRUCK_STRETCH = re.compile(f"{STRUCK[0]}([^{STRUCK}]*){STRUCK[1]}")
@@ -40,11 +41,12 @@ PLAIN = Look()
 
 
 def has_marks(text: str) -> bool:
-    return not text.isascii() and bool(_MARK.search(text))
+    # Many times as fast as the pattern.
+    return not text.isascii() and any(map(text.__contains__, _MARKS))
 
 
 def without_marks(text: str) -> str:
-    return _MARK.sub("", text)
+    return _MARK.sub("", text) if has_marks(text) else text
 
 
 def spell_out(text: str, before_struck: str = "~~", after_struck: str = "~~") -> str:

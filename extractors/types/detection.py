@@ -150,11 +150,10 @@ def _package_type(package: "zipfile.ZipFile") -> str:
 
 def _ole_type(file: Path) -> str:
     """By the streams at the top: libmagic is misled by embedded objects, and by the writer's name."""
-    import olefile
+    from extractors.types.compound import ole_file
 
-    # olefile meets damage with errors of many kinds.
     with suppress(Exception), file.open("rb") as stream:
-        if mime := type_by_streams(olefile.OleFileIO(stream).root.kids_dict):
+        if mime := type_by_streams(ole_file(stream).root.kids_dict):
             return mime
     mime = _ask_libmagic(file)
     return mimes.OLE if mime == mimes.UNKNOWN else mime

@@ -51,8 +51,10 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
 
 
 def _make_pages(pages: Pages, options: ReadOptions) -> list[Page]:
+    markup = options.tables or not options.text_only
     return [
-        make_page(blocks, options.layout, number, label) for number, (label, blocks) in enumerate(pages, 1)
+        make_page(blocks, options.layout, number, label, markup=markup)
+        for number, (label, blocks) in enumerate(pages, 1)
     ]
 
 
@@ -87,9 +89,9 @@ def _read_old_document(storage: Storage, data: bytes, options: ReadOptions) -> t
     for_headings = not options.text_only and word.has_headings()
     blocks, links = parse_office(data, mimes.DOC, word.numbers_headings(), for_headings)
     (page,) = _make_pages(blocks, options)
-    if stand_ins:
-        page.text = page.text.translate(stand_ins)
-        page.html = page.html and page.html.translate(stand_ins)
+    for sign, letter in stand_ins.items():
+        page.text = page.text.replace(letter, sign)
+        page.html = page.html and page.html.replace(letter, sign)
     return [page], links
 
 

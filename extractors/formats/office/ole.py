@@ -7,6 +7,7 @@ from typing import Any
 import olefile
 
 from extractors.errors import ExtractionError
+from extractors.types.compound import ole_file
 
 SIGNATURE: bytes = olefile.MAGIC
 # A folder's streams and folders, by name.
@@ -50,7 +51,7 @@ class Storage:
 def open_compound(data: bytes) -> Storage:
     """The root folder."""
     try:
-        file = olefile.OleFileIO(io.BytesIO(data))
-    except Exception as error:  # olefile meets damage with errors of many kinds.
+        file = ole_file(io.BytesIO(data))
+    except Exception as error:
         raise ExtractionError("The file is damaged or cut off: its directory cannot be read.") from error
     return Storage(file, file.root, [])

@@ -36,8 +36,8 @@ class _Piece:
     width: int
 
 
-def rewritten(storage: Storage, word: WordFile) -> tuple[bytes, dict[int, str]] | None:
-    """The file for the parsers, and how to translate the text that they find. None if it needs neither.
+def rewritten(storage: Storage, word: WordFile) -> tuple[bytes, dict[str, str]] | None:
+    """The file for the parsers, and the letter that stands in for each sign. None if it needs neither.
 
     Nothing in the file may move, so in text of one byte a character, unused letters stand in for symbols.
     """
@@ -51,8 +51,7 @@ def rewritten(storage: Storage, word: WordFile) -> tuple[bytes, dict[int, str]] 
                 text.draw_run(*run)
             text.draw_fields()
             tree = {name: part for name, part in storage.tree().items() if name.lower() != "worddocument"}
-            translation = {ord(letter): sign for sign, letter in text.stand_ins.items()}
-            return write_compound(tree | {"WordDocument": bytes(text.stream)}), translation
+            return write_compound(tree | {"WordDocument": bytes(text.stream)}), text.stand_ins
     return None
 
 
@@ -60,7 +59,7 @@ class _Text:
     def __init__(self, stream: bytes, pieces: list[_Piece]) -> None:
         self.stream = bytearray(stream)
         self._pieces = pieces
-        used = set("".join(map(self._read, pieces)))
+        used = "".join(map(self._read, pieces))
         self._unused = [
             letter for letter in map(chr, range(0xC0, 0x100)) if letter.isalpha() and letter not in used
         ]
