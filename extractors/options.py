@@ -35,7 +35,7 @@ class ReadOptions:
     layout: bool = False
     tables: bool = False
     metadata_only: bool = False
-    # Hashes, scores, metadata, markup and printed page numbers may be left out, as the output would not show them.
+    # Hashes, scores, metadata, markup and page labels may be left out, as the output would not show them.
     text_only: bool = False
     # Of a web page, read the article alone, without menus and comments.
     article: bool = False

@@ -14,14 +14,17 @@ from extractors.model import Digest, Document, Member, PagePlan, TypeClaims
 from extractors.options import MIB, Limits, ReadOptions
 from extractors.paging import PageReader
 from extractors.text.cleaning import clean_line
+from extractors.types.mimes import PDF
 from extractors.workers.ordering import map_in_order
 from extractors.workers.pool import Pool
 
 # A trip to a worker costs about as much as reading a small file, so those travel in batches.
 SMALL_BYTES = 128 * 1024
 _LONGEST_NAME = 500
-# From this size, one worker hashes a file while another opens it. Both are then up in time for its pages.
-_HASHED_APART = MIB
+# From this size, a PDF is likely to have pages for a second worker.
+_LONG_PDF = MIB
+# From this size, one worker hashes a file while another opens it.
+_HASHED_APART = 16 * MIB
 
 
 def read_document(
@@ -126,7 +129,9 @@ class _Tree:
             opening = self._pool.submit(
                 tasks.open_document, *known, options, self._scratch, verify, with_pages
             )
-            digest = self._pool.submit(tasks.hash_and_get_ready, file).result() if apart else None
+            if not digest and not depth and _is_long_pdf(document):
+                self._pool.submit(tasks.get_ready, PDF)
+            digest = self._pool.submit(digest_file, file).result() if apart else None
             opened, unpacked = opening.result()
             return replace(opened, digest=digest or opened.digest), unpacked
 
@@ -197,6 +202,11 @@ class _Budget:
     def _refusal(self, fault: str, limit: str) -> LimitError:
         fault = fault.format(getattr(self._limits, limit))
         return LimitError(f"The members {fault}. Raise HARVESTER_{limit.upper()} to have them read.")
+
+
+def _is_long_pdf(document: Document) -> bool:
+    """A guess, which only decides when a worker starts."""
+    return document.digest.size >= _LONG_PDF and document.name.lower().endswith(".pdf")
 
 
 def _known_about(document: Document) -> tuple[Path, str, TypeClaims | None, Digest | None]:

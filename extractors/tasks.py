@@ -36,12 +36,9 @@ def identify(file: Path, name: str) -> TypeClaims:
     return gather_claims(file, name)
 
 
-def hash_and_get_ready(file: Path) -> Digest:
-    """While another worker opens a long PDF, this one has time to load the reader for its share of pages."""
-    with file.open("rb") as stream:
-        if stream.read(4) == b"%PDF":
-            paged_format_for(PDF)
-    return digest_file(file)
+def get_ready(mime: str) -> None:
+    """While another worker opens a long file, this one has time to load the reader for its share of pages."""
+    format_for(mime)
 
 
 def open_document(

@@ -81,7 +81,7 @@ def _is_in_another_script(text: str) -> bool:
 
 def _likely_languages(sample: list[str]) -> set[str]:
     # Each word votes once, or the "de" of a list of names would outvote the list's own language.
-    packed = sum(map(common_words().get, set(" ".join(sample).casefold().split()), repeat(0)))
+    packed = sum(filter(None, map(common_words().get, set(" ".join(sample).casefold().split()))))
     tally = _TALLY.unpack(packed.to_bytes(_TALLY.size, "little"))
     winner = LANGUAGES[tally.index(max(tally))]
     return {winner} if max(tally) >= _CLEAR_VOTE else {winner, "en"}

@@ -109,9 +109,9 @@ def write_table(path: Path, rows: Sequence[Sequence[str]]) -> None:
 
 
 def _guard(value: object) -> object:
-    if value is None or isinstance(value, int | float):
-        return value
-    text = str(value).replace("\0", "")
+    if not isinstance(value, str):
+        return value if value is None or isinstance(value, int | float) else _guard(str(value))
+    text = value.replace("\0", "")
     if not text or text[0].isalnum():
         return text
     return f"'{text}" if _FORMULA.match(text) else text

@@ -37,13 +37,13 @@ def normal_docket(text: str) -> str:
 
 
 def find_dockets(text: str) -> list[str]:
+    # A volume has thousands of the plainest kind.
+    if _PLAIN.fullmatch(text):
+        return [text.rstrip(".").replace("–", "-")]
     return list(dict.fromkeys(normal_docket(docket) for docket in _DOCKET.findall(text)))
 
 
 def first_docket(text: str) -> str:
-    # A volume has thousands of the plainest kind.
-    if _PLAIN.fullmatch(text):
-        return text.rstrip(".").replace("–", "-")
     return [*find_dockets(text), ""][0]
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 
-# It is tried only at the edges of words.
-_BROKEN = re.compile(r"(?:(?<![^\W\d_])|(?=-))([^\W\d_]*)-\n\s*([^\W\d_]*)")
+_LETTERS = re.compile(r"[^\W\d_]*")
 _WORD = re.compile(r"[a-z0-9]+")
 _VERSUS = re.compile(r" v\.(?: |$)")
+_ONE_PARTY = re.compile(r"(.+), (In re|Ex parte)\.?")
 _NOISE = frozenset(
     [
         "et",
@@ -40,13 +40,19 @@ _SMALL = frozenset(
 
 def unwrap(text: str, context: str = "") -> str:
     """One line. A hyphen that ends a line stays if a name follows, or `context` (lower case) has it."""
-
-    def mend(broken: re.Match[str]) -> str:
-        left, right = broken[1], broken[2]
+    before, *others = text.split("-\n")
+    parts: list[str] = []
+    for after in map(str.lstrip, others):
+        left, right = _leading_letters(before[::-1])[::-1], _leading_letters(after)
         is_compound = not left or not right or (right[0].isupper() and not left.isupper())
-        return f"{left}-{right}" if is_compound or f"{left}-{right}".lower() in context else left + right
+        parts += before, "-" if is_compound or f"{left}-{right}".lower() in context else "", right
+        before = after[len(right) :]
+    return " ".join("".join([*parts, before]).split())
 
-    return " ".join((_BROKEN.sub(mend, text) if "-\n" in text else text).split())
+
+def _leading_letters(text: str) -> str:
+    match = _LETTERS.match(text)
+    return match[0] if match else ""
 
 
 def forward(name: str) -> str:
@@ -54,7 +60,7 @@ def forward(name: str) -> str:
     if ";" in name:
         respondent, petitioner = name.split(";", 1)
         return f"{petitioner.strip().removesuffix(' v.')} v. {respondent}"
-    match = re.fullmatch(r"(.+), (In re|Ex parte)\.?", name)
+    match = _ONE_PARTY.fullmatch(name) if ", " in name else None
     return f"{match[2]} {match[1]}" if match else name
 
 

@@ -57,5 +57,5 @@ def _entry(text: str, pdf_page: int) -> Entry:
     has_dot = name[len(bare) :].startswith(".") and (
         name[len(bare) + 1 :][:1] != "." or _ABBREVIATED.search(bare)
     )
-    numbers = tuple(int(page) for page in re.findall(r"\d+", pages[0]))
+    numbers = tuple(map(int, pages[0].replace(",", " ").split()))
     return Entry(f"{bare}." if has_dot else bare, numbers, pdf_page)

@@ -4,22 +4,19 @@ The standard library's pool breaks as a whole when one worker dies, and has no t
 but none on memory; it is LGPL, and its workers import the parent's main module again, and so Scrapy.
 """
 
-import os
 import pickle
 import select
-import signal
 import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Protocol, Self, TypeVar
 
 from extractors.errors import WorkerError
 from extractors.options import MIB, Limits
-from extractors.workers.processes import describe_exit, open_pipe, resident_bytes, start_process
+from extractors.workers.processes import describe_exit, resident_bytes, take_process
 
 T = TypeVar("T")
 
@@ -121,33 +118,24 @@ class _Worker:
         self._tasks_done = 0
         self._memory = 0
         self._watched_at = time.monotonic()
-        tasks, outcomes, lifeline = open_pipe(), open_pipe(), open_pipe()
-        self._outbox = os.fdopen(tasks[1], "wb")
-        self._inbox = os.fdopen(outcomes[0], "rb")
-        self._lifeline = os.fdopen(lifeline[1], "wb")
-        its_ends = tasks[0], outcomes[1], lifeline[0]
-        try:
-            self._process = start_process(*its_ends)
-        finally:
-            for pipe in its_ends:
-                os.close(pipe)
+        self._process = take_process()
         self._poll = select.poll()
-        self._poll.register(self._inbox, select.POLLIN)
+        self._poll.register(self._process.inbox, select.POLLIN)
 
     def is_fit(self) -> bool:
         """Ends a worker that is worn out, so that no task is blamed for what earlier ones leaked."""
         worn = self._tasks_done >= TASKS_PER_WORKER or self._memory > self._limits.max_parse_memory / 2
-        if worn or self._lifeline.closed or self._poll.poll(0):
+        if worn or self._process.was_ended or self._poll.poll(0):
             self.end()
-        return not self._lifeline.closed
+        return not self._process.was_ended
 
     def run(self, task: bytes) -> Any:
         self._tasks_done += 1
         try:
-            pickle.dump(task, self._outbox)
-            self._outbox.flush()
+            pickle.dump(task, self._process.outbox)
+            self._process.outbox.flush()
             self._await_outcome()
-            result, error = pickle.load(self._inbox)
+            result, error = pickle.load(self._process.inbox)
             if isinstance(error, MemoryError):
                 raise self._swollen()
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -160,15 +148,7 @@ class _Worker:
         return result
 
     def end(self) -> int:
-        """Kill the process, with any that it started, and return its exit status."""
-        if self._process.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        status = self._process.wait()
-        for pipe in (self._outbox, self._inbox, self._lifeline):
-            with suppress(BrokenPipeError):
-                pipe.close()
-        return status
+        return self._process.end()
 
     def _await_outcome(self) -> None:
         seconds = self._limits.max_parse_seconds

@@ -5,6 +5,8 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _BOOTSTRAP = (
@@ -13,7 +15,61 @@ _BOOTSTRAP = (
 )
 
 
-def open_pipe() -> tuple[int, int]:
+class WorkerProcess:
+    """With the parent's ends of its pipes."""
+
+    def __init__(self) -> None:
+        tasks, outcomes, lifeline = _open_pipe(), _open_pipe(), _open_pipe()
+        self.outbox = os.fdopen(tasks[1], "wb")
+        self.inbox = os.fdopen(outcomes[0], "rb")
+        self._lifeline = os.fdopen(lifeline[1], "wb")
+        its_ends = tasks[0], outcomes[1], lifeline[0]
+        try:
+            self._process = _start_process(*its_ends)
+        finally:
+            for pipe in its_ends:
+                os.close(pipe)
+        self.pid = self._process.pid
+
+    @property
+    def was_ended(self) -> bool:
+        return self._lifeline.closed
+
+    def end(self) -> int:
+        """Kill the process, with any that it started, and return its exit status."""
+        if self._process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+        status = self._process.wait()
+        for pipe in (self.outbox, self.inbox, self._lifeline):
+            with suppress(BrokenPipeError):
+                pipe.close()
+        return status
+
+
+_spares: list[WorkerProcess] = []
+
+
+@contextmanager
+def spare_process() -> Iterator[None]:
+    """Starts a worker for the next pool to take, so that it loads while this process does."""
+    with suppress(OSError):  # The pool will meet it again, and can report it.
+        _spares.append(WorkerProcess())
+    try:
+        yield
+    finally:
+        while _spares:
+            _spares.pop().end()
+
+
+def take_process() -> WorkerProcess:
+    try:
+        return _spares.pop()
+    except IndexError:
+        return WorkerProcess()
+
+
+def _open_pipe() -> tuple[int, int]:
     """Clear of the numbers of the standard streams, which are free if the program was started without one."""
     reader, writer = os.pipe()
     try:
@@ -23,7 +79,7 @@ def open_pipe() -> tuple[int, int]:
         os.close(writer)
 
 
-def start_process(*pipes: int) -> subprocess.Popen[bytes]:
+def _start_process(*pipes: int) -> subprocess.Popen[bytes]:
     """A new interpreter, which inherits nothing but these pipes."""
     # The parent's search path lets the worker import from wherever the parent did, a zipped egg included.
     search_path = [str(Path(entry).absolute()) for entry in sys.path]

@@ -13,6 +13,7 @@ from harvester.plural import counted
 
 if TYPE_CHECKING:
     from extractors.options import Limits
+    from extractors.usreports.page_loading import Reading
     from extractors.workers.pool import Pool
     from harvester.derived.cases.folder import CaseFolder
 
@@ -63,17 +64,20 @@ def _fill(
     limits: "Limits",
 ) -> bool:
     """Returns whether every file could be split, and written in the form that was asked for."""
-    # These load while the first worker starts.
+    from extractors.usreports.page_loading import read_ahead
+
+    readings = read_ahead([file.absolute() for file in files], pool, limits)
+    # These load while the workers read.
     from harvester.derived.cases.corrections import describe
     from harvester.derived.cases.folder import SHEET, open_folder
 
     # A volume is many small objects with no cycles, which the collector would go over again and again.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     sources: list[tuple[str, Path]] = []
     with open_folder(out) as folder:
         with progress(len(files), prints_data=False) as advance:
-            for file in files:
-                if md5 := _add(folder, file, pool, limits):
+            for file, reading in zip(files, readings, strict=True):
+                if md5 := _add(folder, file, reading):
                     sources.append((md5, file.absolute()))
                 advance()
         if files and not sources:
@@ -99,18 +103,16 @@ def _pdfs(path: Path) -> list[Path]:
     )
 
 
-def _add(folder: "CaseFolder", file: Path, pool: "Pool", limits: "Limits") -> str | None:
+def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
     """Returns the file's MD5, or None if it cannot be split."""
     from extractors.digests import digest_file
     from extractors.errors import ExtractionError
-    from extractors.usreports.page_loading import read_known, read_pages
     from extractors.usreports.volume import split_leaves
     from harvester.derived.cases.edition import Print
     from harvester.derived.cases.indexes import tally
 
     try:
-        leaves = read_pages(file.absolute(), pool, limits)
-        found = split_leaves(leaves, pool.submit(read_known, file.absolute(), file.name).result())
+        found = split_leaves(reading.leaves(), reading.known())
     except ExtractionError as error:
         report(f"{file} cannot be split. {error}")
         return None

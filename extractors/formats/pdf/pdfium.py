@@ -7,7 +7,15 @@ from typing import Any
 import pypdfium2_raw as raw
 
 __all__ = [
-    "Handle", "address", "font_of", "kinds_at", "object_at", "raw", "read_bytes", "read_string", "unchecked",
+    "Handle",
+    "address",
+    "font_of",
+    "kinds_at",
+    "object_at",
+    "raw",
+    "read_bytes",
+    "read_string",
+    "unchecked",
 ]
 
 # A pointer to one of PDFium's objects.

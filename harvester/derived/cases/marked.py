@@ -63,7 +63,10 @@ class Marked:
         pieces.append(text[done:])
         parts = [""] * (len(pieces) + len(tags))
         parts[::2], parts[1::2] = escape("\0".join(pieces), quote=False).split("\0"), tags
-        return _RAISED.sub(lambda digits: f"<sup>{digits[0].translate(LOWER)}</sup>", "".join(parts))
+        markup = "".join(parts)
+        if not any(map(markup.__contains__, SUPERSCRIPTS)):
+            return markup
+        return _RAISED.sub(lambda digits: f"<sup>{digits[0].translate(LOWER)}</sup>", markup)
 
     def _tags(self) -> Iterator[tuple[int, str]]:
         """A style that crosses the edge of an anchor is closed there, and opened again."""

@@ -30,14 +30,14 @@ class Passage:
         self.text = "\n".join(texts)
         self.starts = [0, *accumulate(len(text) + 1 for text in texts[:-1])]
         self.openings: list[Opening] = []
+        self._pages = list(accumulate(leaves, lambda page, leaf: leaf.number or page, initial=0))
 
     def leaf_at(self, place: int) -> Leaf:
         return self.leaves[bisect_right(self.starts, place) - 1]
 
     def page_at(self, place: int) -> int:
         """An unnumbered page goes with the one before it."""
-        before = range(bisect_right(self.starts, place) - 1, -1, -1)
-        return next(filter(None, (self.leaves[each].number for each in before)), 0)
+        return self._pages[bisect_right(self.starts, place)]
 
     def case_at(self, place: int) -> Case | None:
         count = bisect_right(self.openings, place, key=lambda opening: opening.start)
