@@ -12,6 +12,7 @@ from extractors.errors import WorkerError
 from extractors.options import MIB, Limits
 from extractors.workers import pool as pool_module
 from extractors.workers.pool import LocalPool
+from extractors.workers.processes import spare_process
 from tests.extractors import stand_ins
 from tests.support import ROOT, environment
 
@@ -143,3 +144,23 @@ def test_workers_import_from_a_zipped_egg(tmp_path):
     )
     shown = subprocess.check_output([sys.executable, "-I", "-c", program], cwd=tmp_path, text=True)
     assert shown.startswith(str(tmp_path / "project.egg"))
+
+
+def workers_running():
+    listed = subprocess.run(["pgrep", "-P", str(os.getpid()), "-f", "workers.worker"], capture_output=True)
+    return set(map(int, listed.stdout.split()))
+
+
+def test_a_pool_takes_the_spare_process():
+    others = workers_running()
+    with spare_process():
+        (spare,) = workers_running() - others
+        with LocalPool(1, Limits()) as pool:
+            assert pool.submit(os.getpid).result() == spare
+
+
+def test_a_spare_process_that_no_pool_takes_is_ended():
+    others = workers_running()
+    with spare_process():
+        assert workers_running() - others
+    assert not workers_running() - others
