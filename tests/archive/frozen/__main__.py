@@ -18,6 +18,7 @@ from harvester.demo.volume import sample_volume
 from tests.archive.damaging import original
 from tests.archive.frozen import ANSWERS, FOLDER, answers
 from tests.crawling.harness import Harvest, shelve, wait_until
+from tests.extractors.hearings.built import as_html
 from tests.sites.feeds import item, rss, stories
 from tests.sites.govinfo import Govinfo, Package
 from tests.sites.scotus import serve_volumes
@@ -48,18 +49,27 @@ def _gather_every_status(harvest, site):
         "/released.pdf": Reply(_PAGE),
         "/doubted.pdf": Reply(_PAGE.replace("A page", "Another page")),
         "/gone.txt": None,
+        "/lapsed.txt": [Reply("The ferry runs daily.", "text/plain"), Reply(status=410)],
+        "/withdrawn.txt": Reply("A draft of the rules.", "text/plain"),
+        "/erased.txt": Reply("A private letter.", "text/plain"),
+        "/hearing.htm": Reply(as_html()),
     }
     shelve(site, documents)
     harvest.crawl("shelf", base_url=site.url, status=3)
     harvest.run("review", "release", "shelf/released.pdf")
     harvest.crawl("shelf", base_url=site.url, refresh=1, status=3)
+    harvest.run("remove", "shelf/withdrawn.txt", "--yes")
+    harvest.run("remove", "shelf/erased.txt", "--erase", "--yes")
     (harvest.folder / "edits.csv").write_text("case_id,caption\n900.US.1,Proofread v. Raw\n")
     harvest.run("corrections", "import", "edits.csv")
 
 
 def _leave_scars(harvest, site):
-    """A lost listing, a killed run, and an original that was found missing and then put back."""
+    """A lost listing, two killed runs, and an original that was found missing and then put back."""
     harvest.crawl("shelf", base_url=f"{site.url}/nowhere", status=3)
+    site["/minutes"], site["/older"] = Reply('<a rel="next" href="/older">Older</a>'), Reply(wait=90)
+    with harvest.start("site", url=f"{site.url}/minutes", render=0):
+        wait_until(lambda: site.visits_to("/older"))
     site["/annex/shelf"], site["/slow.txt"] = Reply('<a href="/slow.txt">link</a>'), Reply(wait=90)
     with harvest.start("shelf", base_url=f"{site.url}/annex"):
         wait_until(lambda: site.visits_to("/slow.txt"))
