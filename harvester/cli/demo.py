@@ -11,9 +11,8 @@ from pathlib import Path
 import click
 
 from harvester.config import PREFIX
-from harvester.errors import HarvesterError
+from harvester.errors import Exit, HarvesterError
 
-_QUERY = "lighthouse logbooks"
 # The site is our own, so there is nobody to wait for or to introduce ourselves to.
 _SETTINGS = """
 [settings]
@@ -21,11 +20,17 @@ DOWNLOAD_DELAY = 0
 HARVESTER_CONTACT = "demo"
 LOG_LEVEL = "WARNING"
 """
+_USES = {
+    "Find a case from a pasted citation": "search 'Abel v. Baker, 900 U.S. 1 (2031)'",
+    "Find what one witness said": "search 'copy /10 prov*' --where speaker=Reef",
+    "Find a word that only OCR could read, misspelt": "search glazeir~",
+    "Prove that all is intact": "audit",
+}
 _NEXT_STEPS = {
-    "Find a case by its citation": "search '900 U.S. 2'",
-    "See what the archive holds": "status",
-    "Prove that it is intact": "audit",
-    "Open the console in a browser": "serve",
+    "Search, read and review in a browser": "serve",
+    "See what awaits a person": "review list",
+    "Read a case": "show 900.US.1",
+    "Export a hearing, turn by turn": "export speeches",
 }
 
 
@@ -39,24 +44,31 @@ _NEXT_STEPS = {
     help="The folder for the samples.  [default: ./harvester-demo]",
 )
 def command(folder: Path) -> None:
-    """Crawl a small built-in sample site, and search the result.
+    """Crawl a small built-in sample site, and search and audit the result.
 
     It needs no network, and ignores your settings, so that no sample enters your own archive.
     """
     from harvester.demo.feed import FEED_PATH
     from harvester.demo.site import serve_samples
+    from harvester.demo.town import LISTING_PATH
 
     with serve_samples() as site, tempfile.NamedTemporaryFile("w", suffix=".toml") as settings:
         print(_SETTINGS, file=settings, flush=True)
         environment = {name: value for name, value in os.environ.items() if not name.startswith(PREFIX)}
         environment |= {"HARVESTER_ARCHIVE": str(folder), "HARVESTER_CONFIG": settings.name, "no_proxy": "*"}
-        for about, *arguments in [
-            ("A committee's papers", "crawl", "gpo", "-a", f"base_url={site}"),
-            ("A volume of court reports", "crawl", "scotus", "-a", f"base_url={site}"),
-            ("A news feed", "crawl", "feeds", "-a", f"feeds={site}{FEED_PATH}"),
-            ("A search", "search", _QUERY, "--limit", "3"),
-        ]:
-            _show(about, arguments, environment)
+        crawls = {
+            "Collect a committee's papers, checked against their publisher's hashes": (
+                f"crawl gpo -a base_url={site} -a congresses=recent"
+            ),
+            "Split a volume of court reports into cases": f"crawl scotus -a base_url={site}",
+            "Follow a news feed": f"crawl feeds -a feeds={site}{FEED_PATH}",
+        }
+        for about, step in crawls.items():
+            _show(about, step, environment)
+        about = "Take what any page lists. Here one PDF is a scan, and the other is really a login page"
+        _show(about, f"crawl site -a url={site}{LISTING_PATH}", environment, Exit.NEEDS_ATTENTION)
+        for about, step in _USES.items():
+            _show(about, step, environment)
     program = _as_typed()
     click.secho("What to try next", bold=True)
     for about, step in _NEXT_STEPS.items():
@@ -64,10 +76,11 @@ def command(folder: Path) -> None:
     click.echo(f"  Start a collection of your own:\n    {program} crawl --help")
 
 
-def _show(about: str, arguments: list[str], environment: dict[str, str]) -> None:
-    click.echo(f"{click.style(about, bold=True)}: harvester {shlex.join(arguments)}")
+def _show(about: str, step: str, environment: dict[str, str], expected_status: int = 0) -> None:
+    click.echo(f"{click.style(about, bold=True)}\n$ harvester {step}")
     # A process can run Scrapy's engine only once.
-    if subprocess.run([sys.executable, "-P", "-m", "harvester", *arguments], env=environment).returncode:
+    done = subprocess.run([sys.executable, "-P", "-m", "harvester", *shlex.split(step)], env=environment)
+    if done.returncode not in (0, expected_status):
         raise HarvesterError("The demo could not go on. `harvester doctor` checks this machine.")
     click.echo()
 

@@ -29,10 +29,24 @@ _PAPERS = (
         "shrg00001",
         "Sample hearing: Keeping the Lighthouse Logbooks",
         (
-            "The committee met to hear how the logbooks of lighthouses are kept.\n"
-            "Many lie in damp cellars, and few have ever been catalogued.",
-            "The witness said that a copy is of little use unless a reader can prove\n"
-            "that it is whole, and can cite the page on which a sentence stands.",
+            """\
+    The committee met, pursuant to notice, at 10 a.m., Hon. Ada
+Quill (chairman) presiding.
+    Present: Senators Quill and Marsh.
+    The Chairman. We are here to learn how the logbooks of
+lighthouses are kept. Many lie in damp cellars, and few have
+ever been catalogued.
+    Senator Marsh. Would a copy not serve as well?""",
+            """\
+         STATEMENT OF NORA REEF, KEEPER OF THE RECORDS
+
+    Ms. Reef. A copy is of little use unless a reader can prove
+that it is whole, and can cite the page on which a sentence
+stands.
+    Senator Marsh. And who is to make each copy?
+    Ms. Reef. A machine, Senator, with a person to settle what
+it is unsure of.
+    The Chairman. Thank you. We are adjourned.""",
         ),
     ),
     _Paper(

@@ -1,4 +1,4 @@
-"""The demo's site: a committee, a court and a feed, served on loopback."""
+"""The demo's site: a committee, a court, a feed and a town, served on loopback."""
 
 import threading
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import urlsplit
 
-from harvester.demo import feed, govinfo
+from harvester.demo import feed, govinfo, town
 from harvester.demo.volume import sample_volume
 
 # A feed is known by its address, so a second demo finds the same one if this port is free.
@@ -41,7 +41,8 @@ def serve_samples() -> Iterator[str]:
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     with server:
         address = f"http://127.0.0.1:{server.server_port}"
-        pages |= govinfo.sample_pages(address) | feed.sample_pages(address) | _court_pages()
+        pages |= govinfo.sample_pages(address) | feed.sample_pages(address)
+        pages |= _court_pages() | town.sample_pages()
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield address
