@@ -16,6 +16,7 @@ from harvester.triage.theses import Thesis, distinct_id
 _ALIASES = {
     "department": ("department name", "dept", "name", "unit"),
     "handle": ("collection handle", "collection"),
+    "access": ("embargo",),
     "id": ("thesis", "file", "file name"),
 }
 
@@ -124,12 +125,10 @@ class Placements:
         }
         for thesis in waiting:
             rows.setdefault(thesis.id, {"id": thesis.id})
-            if thesis.restriction:
-                rows[thesis.id].setdefault("access", "")
         for thesis_id, access in self._access.items():
             rows.setdefault(thesis_id, {"id": thesis_id})["access"] = access
         columns = dict.fromkeys(
-            ["id", "department", "handle", *(name for row in rows.values() for name in row)]
+            ["id", "department", "handle", "access", *(name for row in rows.values() for name in row)]
         )
         with replacing(path, durable=True) as draft, SheetWriter(draft, list(columns)) as sheet:
             for row in rows.values():

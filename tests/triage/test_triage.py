@@ -131,6 +131,7 @@ def test_later_rounds_keep_decisions_and_leave_out_what_was_imported(triage, tmp
     assert batched(out) == {"silent": "1_1", "old": "1_2", "carded": "1_2", "geo1": "1_2"}
     assert results(out)["7000001"]["reason"] == "imported as 1/100"
     assert "asked" in kept.read_text()
+    assert "id,department,handle,access" in kept.read_text()
 
 
 def test_bad_files_and_twins_end_in_the_bin_and_namesakes_stay_apart(triage, tmp_path):
