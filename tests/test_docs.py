@@ -1,13 +1,16 @@
 """The manual agrees with the code, and its examples run."""
 
 import re
+import shlex
 import subprocess
 import sys
 import tomllib
 
+import click
 import pytest
 
 from docs.reference import refreshed
+from harvester import cli
 from harvester.config import load_config
 from harvester.crawling.arguments import parse_arguments
 from harvester.demo.pdf import build_pdf
@@ -18,6 +21,11 @@ from tests.support import ROOT, environment
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def python_example(page):
     return re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
 
@@ -26,8 +34,24 @@ def python_example(page):
 def test_tables_are_current_and_links_lead_somewhere(page):
     text = page.read_text()
     assert refreshed(text) == text, "Run: python -m docs.reference"
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_example_names_a_real_command_with_its_options(page):
+    for line in re.findall(r"^harvester (\w.*)", page.read_text(), re.MULTILINE):
+        words = shlex.split(line, comments=True)
+        command = cli.ModuleGroup(cli, "harvester", None)
+        while isinstance(command, click.Group):
+            command = command.get_command(click.Context(command), words.pop(0))
+        assert command, line
+        given = {word.partition("=")[0] for word in words if word.startswith("--")}
+        options = [each for each in command.params if isinstance(each, click.Option)]
+        assert given <= {name for each in options for name in (*each.opts, *each.secondary_opts)}, line
+        assert all(given & set(each.opts) for each in options if each.required), line
 
 
 def test_the_example_configuration_is_accepted():
