@@ -10,6 +10,7 @@ from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import HELP, PARSERS, SUBJECT_FILTERS, Filters
+from harvester.archive.records.misses import misses
 from harvester.cli._options import Command
 from harvester.config import load_config
 from harvester.errors import UsageError
@@ -27,12 +28,16 @@ archive_flag = click.option(
 
 
 def archive_option(command: Command) -> Command:
-    """Adds --archive, and passes the command the open `archive`."""
+    """Adds --archive, and passes the command the open `archive`. It stands below any `filter_options`."""
 
     @archive_flag
     @wraps(command)
     def with_archive(folder: str | None, **others: Any) -> Any:
         with Archive(config=load_config(overrides={"HARVESTER_ARCHIVE": folder})) as archive:
+            if "filters" in others:
+                with archive.catalog.read() as db:
+                    for miss in misses(db, others["filters"]):
+                        click.echo(f"Warning: {miss}", err=True)
             return command(archive=archive, **others)
 
     return with_archive

@@ -39,4 +39,5 @@ def command(archive: Archive, filters: Filters, speaker: str | None) -> None:
 
 
 def _as_object(held: turns.HeldTurn) -> dict[str, Any]:
-    return {"id": held.document_id, **{name: getattr(held.turn, name) for name in _FIELDS}}
+    hearing = {"id": held.document_id, "title": held.title, "date": held.date}
+    return hearing | {name: getattr(held.turn, name) for name in _FIELDS}

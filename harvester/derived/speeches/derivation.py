@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from extractors.errors import ExtractionError
+from extractors.hearings.cover import read_cover
 from extractors.hearings.detection import may_be_transcript
 from extractors.hearings.model import Turn
 from extractors.hearings.transcript import read_turns
@@ -42,6 +43,10 @@ class Speeches(Derivation):
     async def derive(self, job: Job, pool: Pool, limits: Limits) -> None:
         found = [(each, its) for each in _renditions(job) if (its := await _split(each, pool))]
         job.derived[self.name] = _each_once(found)
+        for rendition, _ in found:
+            # The file's own date is that of its printing. A source's or a listing's still outranks this.
+            content = rendition.document.content
+            content.date = min(read_cover(content.pages[0].text).days, default=content.date)
 
     def write(self, db: Db, document_pk: int, derived: dict[str, list[Turn]]) -> None:
         turns.keep(db, document_pk, derived)

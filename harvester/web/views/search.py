@@ -12,6 +12,7 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
+from harvester.archive.records.misses import has_facet
 from harvester.archive.results.grouping import Grouping, Order
 from harvester.archive.results.search import Search
 from harvester.derived.cases.query import parse_case_query
@@ -39,6 +40,8 @@ class Choices:
     types: list[str]
     committees: list[str]
     congresses: list[str]
+    has_cases: bool
+    has_speakers: bool
 
 
 def holdings(db: Db) -> list[totals.Total]:
@@ -48,7 +51,10 @@ def holdings(db: Db) -> list[totals.Total]:
 def choices(db: Db) -> Choices:
     committees, congresses = (facets.common_values(db, key) for key in _FACETS)
     congresses.sort(key=lambda number: (len(number), number), reverse=True)
-    return Choices(browsing.stored_types(db), sorted(committees), congresses)
+    has_cases = any(has_facet(db, "kind", kind) for kind in ("opinion", "in-chambers", "order"))
+    return Choices(
+        browsing.stored_types(db), sorted(committees), congresses, has_cases, has_facet(db, "speaker")
+    )
 
 
 TALLIES = (holdings, choices)

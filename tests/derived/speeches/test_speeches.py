@@ -34,6 +34,35 @@ def test_each_transcript_is_given_once_in_its_best_rendition(exported):
         assert [(each["kind"], each["speaker"], each["name"], each["role"]) for each in its_turns] == TURNS
 
 
+def test_a_turn_has_the_date_of_its_source_or_else_of_its_cover(exported):
+    assert [turns[-1]["date"] for turns in exported.values()] == [*["2023-03-07"] * 2, *["2024-03-05"] * 2]
+    assert list(exported.values())[2][0]["title"] == "THE STATE OF THE LAMPS"
+
+
+def test_a_filter_that_names_what_nothing_has_is_not_passed_over_in_silence(hearings):
+    mistaken = "--where speakr=Wick --where speaker=Wik --where committee=finance --source gop --tag new"
+    warnings = hearings.run("export", "jsonl", *mistaken.split()).stderr.splitlines()
+
+    assert [line.removeprefix("Warning: Nothing in the archive has ") for line in warnings] == [
+        "the source 'gop'.",
+        "the tag 'new'.",
+        "the key 'speakr'. Did you mean 'speaker'?",
+        "speaker=wik. Did you mean 'wick'?",
+        "committee=finance. Did you mean 'senate-finance'?",
+    ]
+    assert not hearings.run("export", "jsonl", "--where", "Speaker=WICK", "--source", "gpo").stderr
+
+
+def test_the_console_offers_the_speaker_of_loose_transcripts(harvest):
+    (harvest.folder / "notes.txt").write_text(TRANSCRIPT)
+    harvest.crawl("files", path="notes.txt")
+    with visiting(harvest.archive) as visitor:
+        visitor.go("/")
+
+        assert visitor.texts("//label[input/@name='speaker']") == ["Speaker"]
+        assert not visitor.texts("//label[select/@name='kind']")
+
+
 def test_a_pdf_gives_the_words_of_the_text_and_printed_pages(exported):
     text, pdf, *_ = exported.values()
 

@@ -25,7 +25,7 @@ _FAMILY = select(documents.c.pk).where(
 _TRANSCRIPTS = select(speeches.c.document_pk).where(
     speeches.c.document_pk.in_(_FAMILY), speeches.c.number == 1
 )
-_TURNS = select(speeches, documents.c.id).join(documents)
+_TURNS = select(speeches, documents.c.id, documents.c.title, documents.c.date).join(documents)
 _PLAIN_FIELDS = ("kind", "speaker", "name", "role", "heading", "page")
 
 
@@ -34,6 +34,9 @@ class HeldTurn(NamedTuple):
     # Its place in the transcript, from 1.
     number: int
     turn: Turn
+    # The transcript's.
+    title: str | None
+    date: str | None
 
 
 class Speaker(NamedTuple):
@@ -119,4 +122,4 @@ def _is_in(record_id: str) -> ColumnElement[bool]:
 def _held(row: AnyRow) -> HeldTurn:
     plain = {name: getattr(row, name) for name in _PLAIN_FIELDS}
     turn = Turn(**plain, paragraphs=row.text.split("\n\n"), spans=[Span(*each) for each in row.spans])
-    return HeldTurn(row.id, row.number, turn)
+    return HeldTurn(row.id, row.number, turn, row.title, row.date)
