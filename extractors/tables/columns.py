@@ -87,8 +87,10 @@ def _parts(
     for word in phrase.words:
         column = bisect_right(borders, (word.left + word.right) / 2)
         by_column.setdefault(column, Phrase([], range(column, column + 1))).words.append(word)
-    # The more parts are in line with their columns, the less can it be chance.
-    slack = _IN_LINE if len(by_column) < 4 else 0.7 * phrase.words[0].size
+    # The more parts are in line with their columns, the less can it be chance. But over narrow columns,
+    # any word of a sentence is near to one.
+    is_sentence = phrase.text[0].isupper() and sum(word.text[0].islower() for word in phrase.words) > 2
+    slack = _IN_LINE if len(by_column) < 4 or is_sentence else 0.7 * phrase.words[0].size
     if len(by_column) > 1 and all(
         any(abs(a - b) <= slack for a, b in zip(_places(part), usual[column], strict=False))
         for column, part in by_column.items()

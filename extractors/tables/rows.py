@@ -46,10 +46,19 @@ def spaced_rows(lines: Sequence[Line]) -> list[list[Line]]:
     for above, line in pairwise(lines):
         first = line.phrases[0]
         is_new = _has_values(line) and not first.columns.start and not first.text[0].islower()
-        if is_new and above.baseline - line.baseline > _BLANK_LINE * line.size:
+        before = _repeated_line(rows[-1], line) or above
+        if is_new and before.baseline - line.baseline > _BLANK_LINE * line.size:
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _repeated_line(row: Sequence[Line], line: Line) -> Line | None:
+    """The row's last label, if `line` opens every cell anew. The blank line is then the one under that."""
+    labelled = [each for each in row if not each.phrases[0].columns.start]
+    if not labelled or len(line.phrases) < 3 or any(phrase.text[0].islower() for phrase in line.phrases):
+        return None
+    return labelled[-1] if len(line.phrases) >= max(len(each.phrases) for each in row) else None
 
 
 def _is_labelled(line: Line, figures: Counter[int]) -> bool:

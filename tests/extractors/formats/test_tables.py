@@ -186,3 +186,24 @@ def test_a_paragraph_in_a_striped_table_is_a_cell(page_of):
     rows += [["Tare", "Empty weight", "2"]]
     page = page_of("q 0.9 g 30 181 360 14 re f Q " + level(139, right=390) + setting(rows, (35, 90, 360)))
     assert rows_in(page) == [rows[0], ["Record", " ".join(meaning[:3]), "7"], rows[4]]
+
+
+def test_a_sentence_over_narrow_columns_is_one_heading(page_of):
+    years = ["", "2012", "2013", "2014", "2015", "2016", "2017"]
+    rows = [years, ["Oil", *"600084"], ["Wicks", *"122117"], ["Glass", *"321118"]]
+    head = typeset("By fiscal year, in millions of dollars", 164, 199, 10)
+    drawing = level(209, 181, 139) + level(195, left=145, right=330)
+    page = page_of(drawing + head + setting(rows, (35, *range(150, 320, 30))))
+    assert rows_in(page)[0][:2] == ["", "By fiscal year, in millions of dollars"]
+    assert rows_in(page)[1:] == rows
+
+
+def test_two_rows_in_one_box_stay_apart_where_a_cell_runs_on(page_of):
+    rows = [
+        ["Action", "Labor", "Parts"],
+        ["Wiring change", "Up to 79 hours, or", "Up to $3,790"],
+        ["", "Two weeks."],
+        ["Sensor test", "40 hours", "$0"],
+    ]
+    page = page_of(level(195, 181, 139) + upright(140, 250, bottom=139) + setting(rows))
+    assert rows_in(page)[1:] == [["Wiring change", "Up to 79 hours, or Two weeks.", "Up to $3,790"], rows[3]]
