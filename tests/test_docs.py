@@ -42,7 +42,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_example_names_a_real_command_with_its_options(page):
-    for line in re.findall(r"^harvester (\w.*)", page.read_text(), re.MULTILINE):
+    for line in re.findall(r"^harvester (\w.*)", page.read_text().replace("\\\n", ""), re.MULTILINE):
         words = shlex.split(line, comments=True)
         command = cli.ModuleGroup(cli, "harvester", None)
         while isinstance(command, click.Group):

@@ -188,10 +188,11 @@ def test_a_paragraph_in_a_striped_table_is_a_cell(page_of):
     assert rows_in(page) == [rows[0], ["Record", " ".join(meaning[:3]), "7"], rows[4]]
 
 
-def test_a_sentence_over_narrow_columns_is_one_heading(page_of):
+@pytest.mark.parametrize("left", [150, 170])
+def test_a_sentence_over_narrow_columns_is_one_heading(page_of, left):
     years = ["", "2012", "2013", "2014", "2015", "2016", "2017"]
     rows = [years, ["Oil", *"600084"], ["Wicks", *"122117"], ["Glass", *"321118"]]
-    head = typeset("By fiscal year, in millions of dollars", 164, 199, 10)
+    head = typeset("By fiscal year, in millions of dollars", left, 199, 10)
     drawing = level(209, 181, 139) + level(195, left=145, right=330)
     page = page_of(drawing + head + setting(rows, (35, *range(150, 320, 30))))
     assert rows_in(page)[0][:2] == ["", "By fiscal year, in millions of dollars"]
