@@ -20,20 +20,9 @@ from harvester.web.access import Access
 from harvester.web.citing import citation_tags
 from harvester.web.console import Console, console, end_snapshot, snapshot
 from harvester.web.pictures import Painter, phrases_to_mark
+from harvester.web.subject import subjects
 from harvester.web.tallies import Tallies
-from harvester.web.views import (
-    cases,
-    changes,
-    documents,
-    feeds,
-    files,
-    proofreading,
-    removal,
-    review,
-    search,
-    sitemap,
-    watch,
-)
+from harvester.web.views import changes, documents, files, removal, review, search, sitemap, watch
 
 # With room for the largest feed list.
 LARGEST_REQUEST = 21_000_000
@@ -86,6 +75,7 @@ def _build(console: Console) -> Flask:
         site_title=console.access.title or "Harvester",
         has_password=console.access.password is not None,
         citation_tags=citation_tags,
+        tabs=_tabs(),
         token=console.token,
         take_notice=notices.take_notice,
         outdated_notices=lambda: console.tallies(derivations.outdated_notices),
@@ -95,16 +85,28 @@ def _build(console: Console) -> Flask:
     app.teardown_request(end_snapshot)
     for kind in (HTTPException, HarvesterError, InputError):
         app.register_error_handler(kind, _explain)
-    for part in (guards, search, documents, files, cases, sitemap):
-        app.register_blueprint(part.blueprint)
-    console.tallies.prepare(derivations.outdated_notices, *search.TALLIES)
-    if not console.access.read_only:
-        for part in (review, removal, proofreading, changes, watch, feeds):
-            app.register_blueprint(part.blueprint)
-        console.tallies.prepare(*review.TALLIES, *watch.TALLIES)
+    _add_views(app, console)
     app.before_request(_refuse_nul)
     app.before_request(_follow_other_id)
     return app
+
+
+def _add_views(app: Flask, console: Console) -> None:
+    blueprints = [part.blueprint for part in (guards, search, documents, files, sitemap)]
+    blueprints += [each for subject in subjects() for each in subject.blueprints]
+    console.tallies.prepare(derivations.outdated_notices, *search.TALLIES)
+    if not console.access.read_only:
+        blueprints += [part.blueprint for part in (review, removal, changes, watch)]
+        blueprints += [each for subject in subjects() for each in subject.private_blueprints]
+        console.tallies.prepare(*review.TALLIES, *watch.TALLIES)
+    for each in blueprints:
+        app.register_blueprint(each)
+
+
+def _tabs() -> dict[str, str]:
+    """By the name of a blueprint, the tab that it is under. Each tab opens on its `overview`."""
+    own = {name: name for name in ("review", "changes", "watch")}
+    return own | {name: tab for subject in subjects() for name, tab in subject.tabs.items()}
 
 
 def _refuse_nul() -> None:

@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 
 from harvester.web.console import console
 from harvester.web.parameters import here, local_address
-from harvester.web.wording import FIELD_NAMES
+from harvester.web.wording import field_name
 
 blueprint = Blueprint("guards", __name__)
 
@@ -100,7 +100,7 @@ def _ask_to_send_again() -> ResponseReturnValue:
     """After a restart, or once a sign-in has ended. What was typed goes into a new form."""
     form = request.form
     fields = [(name, value) for name, value in form.items(multi=True) if name not in ("token", "password")]
-    typed = [name for name, value in fields if name in FIELD_NAMES and value != form.get(f"was_{name}", "")]
+    typed = [name for name, value in fields if field_name(name) and value != form.get(f"was_{name}", "")]
     return render_template("send_again.html", fields=fields, typed=typed, was_wrong="password" in form), 403
 
 

@@ -15,9 +15,9 @@ from extractors.types.registry import format_of
 from harvester.archive.decisions import Decision
 from harvester.archive.review.queue import Matter
 from harvester.clock import epoch_seconds, timestamp
-from harvester.derived.cases.corrections import LABELS
 from harvester.plural import counted
 from harvester.summary import readable_size
+from harvester.web.subject import subject_of, subjects
 
 _TYPE_NAMES = {
     mimes.HTML: "Web page",
@@ -36,21 +36,14 @@ _METHODS = {
     "ocr": "OCR by Harvester",
     "none": "Needs OCR",
 }
-_KINDS = {"opinion": "Opinion", "in-chambers": "In chambers", "TABLE": "Order"}
 _DECISIONS = {
     "release": "Released",
     "reject": "Rejected",
     "retry": "Retried",
-    "add": "Added",
-    "remove": "Removed",
-    "pause": "Paused",
-    "resume": "Resumed",
     "withdraw": "Withdrawn",
     "erase": "Erased",
     "keep-whole": "Kept whole",
 }
-# The fields that people type in, as the forms label them.
-FIELD_NAMES = {**LABELS, "url": "Address"}
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
@@ -94,18 +87,16 @@ def file_name(matter: Matter) -> str:
 
 
 def decision_name(decision: Decision) -> str:
-    value = decision.value
+    if subject := subject_of(decision):
+        return subject.decision_name(decision)
     if decision.kind == "ocr":
-        return f"Asked for OCR of page {value['page']}"
-    if decision.kind == "feed":
-        return f"{_DECISIONS[value['action']]} a feed"
-    if value.get("action") != "change":
-        return _DECISIONS.get(value.get("action", decision.kind), decision.kind)
-    changes = (
-        "checked" if name == "flags" and not new else f"{name.replace('_', ' ')}: {as_text(new) or 'none'}"
-        for name, new in value["values"].items()
-    )
-    return f"Corrected ({'; '.join(changes)})"
+        return f"Asked for OCR of page {decision.value['page']}"
+    return _DECISIONS.get(decision.kind, decision.kind)
+
+
+def field_name(name: str) -> str | None:
+    """The label of a field that people type in."""
+    return next((each.field_names[name] for each in subjects() if name in each.field_names), None)
 
 
 def as_text(value: object) -> str:
@@ -132,6 +123,5 @@ FILTERS: dict[str, Callable[..., object]] = {
     "size": readable_size,
     "figure": "{:,}".format,
     "method_name": _METHODS.get,
-    "field_name": FIELD_NAMES.get,
-    "kind_name": _KINDS.get,
+    "field_name": field_name,
 }

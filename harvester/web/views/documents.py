@@ -9,15 +9,13 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
 from harvester.archive.results.marks import marks
-from harvester.derived.cases.store import lookup
 from harvester.records import Record
 from harvester.web import passages
 from harvester.web.console import on_show, snapshot
 from harvester.web.parameters import Batch, batch, number
-from harvester.web.views.papers import is_paper, render_paper
+from harvester.web.subject import Overview, subjects
 
 blueprint = Blueprint("documents", __name__)
-blueprint.add_app_template_test(is_paper, "paper")
 
 _MEMBERS = 25
 
@@ -31,13 +29,15 @@ def read(record_id: str) -> ResponseReturnValue:
             url_for(".read", record_id=record.id, page=meant, q=typed or None, unprinted=unprinted)
         )
     if not record.page_count:
-        return paper(record_id) if is_paper(record) else provenance(record_id)
+        overview = overview_of(record)
+        return overview.render() if overview else provenance(record_id)
     page = retrieval.page(snapshot(), record.id, number("page", 1))
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
     at = number("at", 0) if "at" in request.args else None
     find_marks = partial(marks, snapshot(), typed) if typed else None
     passage = passages.passage_of(page.text, find_marks, number("part", 0), at)
+    parts = (each.part_at(record.id, page.number, page.label) for each in subjects())
     return render_template(
         "read.html",
         record=record,
@@ -45,17 +45,9 @@ def read(record_id: str) -> ResponseReturnValue:
         passage=passage,
         blocks=passages.blocks_of(page, passage),
         members=_members(record) if page.number == 1 else None,
-        opinion=lookup.opinion_at(snapshot(), record.id, page.number),
-        parent=_parent(record),
+        named=next(filter(None, parts), None),
+        parent=parent_of(record),
     )
-
-
-@blueprint.get("/papers/<id:record_id>")
-def paper(record_id: str) -> str:
-    record = find(record_id)
-    if not is_paper(record):
-        abort(404, "This document is neither a committee's paper nor the transcript of a hearing.")
-    return render_paper(record, _parent(record))
 
 
 @blueprint.get("/provenance/<id:record_id>")
@@ -65,7 +57,7 @@ def provenance(record_id: str) -> str:
     return render_template(
         "provenance.html",
         record=record,
-        parent=_parent(record),
+        parent=parent_of(record),
         versions=versions,
         members=_members(record),
         gone_since=changes.gone_since(snapshot(), record.id),
@@ -86,7 +78,12 @@ def versions_on_show(record: Record) -> list[retrieval.Version]:
     return [each for each in retrieval.history(snapshot(), record.id) if not shown or each.status in shown]
 
 
-def _parent(record: Record) -> Record | None:
+@blueprint.app_template_global()
+def overview_of(record: Record) -> Overview | None:
+    return next(filter(None, (each.overview(record) for each in subjects())), None)
+
+
+def parent_of(record: Record) -> Record | None:
     return retrieval.record(snapshot(), record.parent) if record.parent else None
 
 

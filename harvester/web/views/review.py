@@ -1,7 +1,7 @@
 """The queue of all that awaits a person, and the log of what was decided."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,11 +15,11 @@ from harvester.archive.decisions import Decision, OvertakenError
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import backlog, ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
-from harvester.derived.cases.store import lookup, splits
 from harvester.plural import counted
 from harvester.web.console import changing, console, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
 from harvester.web.parameters import Batch, batch, number
+from harvester.web.subject import subject_of, subjects
 from harvester.web.wording import decision_name, file_name, moment
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
@@ -35,9 +35,9 @@ _VERDICTS = {
     "reject": (queue.reject, "Rejected"),
     "retry": (queue.retry, "Queued another try for"),
 }
-_PARTS: dict[str, Callable[[int, int], list[Any]]] = {
-    "cases": lambda limit, offset: lookup.flagged(snapshot(), Filters(), limit=limit, offset=offset),
-    "unsplit": lambda limit, offset: splits.problems(snapshot(), Filters())[offset : offset + limit],
+_QUEUES = {name: part for each in subjects() for name, part in each.queues.items()}
+_PARTS: dict[str, Callable[[int, int], Sequence[Any]]] = {
+    **{name: part.fetch for name, part in _QUEUES.items()},
     "flags": lambda limit, offset: _other_flags()[offset : offset + limit],
     "quarantined": lambda *part: list(queue.matters(snapshot(), _selection("quarantined"), *part)),
     "failed": lambda *part: list(queue.matters(snapshot(), _selection("failed"), *part)),
@@ -75,6 +75,13 @@ def ocr_request(record_id: str, page: int) -> ocr_requests.Request | None:
     return ocr_requests.of_page(snapshot(), record_id, page)
 
 
+@blueprint.app_template_global()
+def decision_address(decision: Decision) -> str:
+    if subject := subject_of(decision):
+        return subject.decision_address(decision)
+    return url_for("documents.provenance", record_id=decision.subject)
+
+
 @blueprint.get("")
 @blueprint.get(f"/<any({', '.join(_PARTS)}):part>")
 def overview(part: str | None = None) -> str:
@@ -110,14 +117,6 @@ def decide(verdict: str) -> ResponseReturnValue:
             return go_on(_notice_of_settled(db, verdict))
     what = file_name(matters[0]) if len(made) == 1 else counted(len(made), "document")
     return go_on(Notice(f"{done} {what}.", undo_of(made)))
-
-
-@blueprint.post("/keep-whole")
-def keep_whole() -> ResponseReturnValue:
-    with changing() as db:
-        earlier = (each.pk for each in _unseen(db, _named_record()) if each.kind == "keep-whole")
-        made = next(earlier, None) or splits.keep_whole(db, _named_record())
-    return go_on(Notice(f"Kept {_named_record()} whole, without cases.", undo_of([made])))
 
 
 @blueprint.post("/ocr")
@@ -160,14 +159,24 @@ def _undo(db: Db, decision: Decision, seen: int) -> None:
     undoing.undo(db, decision.pk)
 
 
-def _frame() -> dict[str, int]:
-    tallies = console().tallies
-    return {"weak_pages": tallies(backlog.count_weak_pages), "for_worker": tallies(backlog.awaiting_worker)}
+def _frame() -> dict[str, object]:
+    tallies, waiting = console().tallies, awaiting()
+    parts = {name: (part.heading, waiting.flags[part.heading]) for name, part in _QUEUES.items()}
+    parts |= {
+        "flags": ("Other flags", waiting.flags.total() - sum(count for _, count in parts.values())),
+        "quarantined": ("Quarantined files", waiting.quarantined),
+        "failed": ("Failures", waiting.failed),
+        "ocr": ("Asked for OCR", 0),
+        "pages": ("Poorest pages", tallies(backlog.count_weak_pages)),
+    }
+    rare = ["flags", *(name for name, part in _QUEUES.items() if not part.shows_when_empty)]
+    return {"parts": parts, "rare": rare, "queues": _QUEUES, "for_worker": tallies(backlog.awaiting_worker)}
 
 
 def _other_flags() -> list[derivations.Flag]:
     """Those that have no part of their own."""
-    others = (each for each in derivations.registry() if each.name != "cases")
+    shown = {each.name for each in subjects() if each.queues}
+    others = (each for each in derivations.registry() if each.name not in shown)
     return [flag for each in others for flag in each.flags(snapshot(), Filters())]
 
 

@@ -15,12 +15,11 @@ from harvester.archive.records.filters import Filters
 from harvester.archive.records.misses import has_facet
 from harvester.archive.results.grouping import Grouping, Order
 from harvester.archive.results.search import Search
-from harvester.derived.cases.query import parse_case_query
-from harvester.derived.cases.store import lookup, splits
 from harvester.errors import UsageError
 from harvester.web import charts
 from harvester.web.console import console, snapshot
 from harvester.web.parameters import batch, this_page
+from harvester.web.subject import Named, subjects
 
 blueprint = Blueprint("search", __name__)
 
@@ -28,7 +27,6 @@ _FACETS = ("committee", "congress")
 _KEYS = (*_FACETS, "kind", "author", "speaker")
 _FILTERS = ("source", *_KEYS, "type", "since", "until")
 _HITS = 20
-_CASES_ABOVE_HITS = 4
 _NEWEST = 8
 _VALUES_COUNTED = 12
 
@@ -40,8 +38,8 @@ class Choices:
     types: list[str]
     committees: list[str]
     congresses: list[str]
-    has_cases: bool
     has_speakers: bool
+    of_subjects: list[tuple[str, str, list[str]]]
 
 
 def holdings(db: Db) -> list[totals.Total]:
@@ -51,9 +49,9 @@ def holdings(db: Db) -> list[totals.Total]:
 def choices(db: Db) -> Choices:
     committees, congresses = (facets.common_values(db, key) for key in _FACETS)
     congresses.sort(key=lambda number: (len(number), number), reverse=True)
-    has_cases = any(has_facet(db, "kind", kind) for kind in ("opinion", "in-chambers", "order"))
+    others = [choice for each in subjects() for choice in each.filter_choices(db)]
     return Choices(
-        browsing.stored_types(db), sorted(committees), congresses, has_cases, has_facet(db, "speaker")
+        browsing.stored_types(db), sorted(committees), congresses, has_facet(db, "speaker"), others
     )
 
 
@@ -62,11 +60,9 @@ TALLIES = (holdings, choices)
 
 @blueprint.get("/")
 def front() -> str:
-    newest, volumes = (
-        browsing.newest(snapshot(), browsing.STORED, _NEWEST),
-        splits.volumes(snapshot(), browsing.STORED),
-    )
-    return render_template("front.html", newest=newest, volumes=volumes, **_form())
+    newest = browsing.newest(snapshot(), browsing.STORED, _NEWEST)
+    sections = [each.front_section() for each in subjects()]
+    return render_template("front.html", newest=newest, sections=sections, **_form())
 
 
 @blueprint.get("/search")
@@ -77,36 +73,37 @@ def results() -> ResponseReturnValue:
         found = _found(snapshot(), typed, _filters())
     except UsageError as error:
         return render_template("results.html", problem=str(error), **form), 400
-    query = parse_case_query(typed)
-    return render_template("results.html", cited=query.citation, pin=query.pin, **found, **form)
+    reasons = (each.why_nothing(typed, is_filtered=bool(_chosen())) for each in subjects())
+    return render_template("results.html", why_nothing=next(filter(None, reasons), None), **found, **form)
 
 
 def _found(db: Db, typed: str, filters: Filters) -> dict[str, object]:
     if not typed:
         return {"cards": batch(lambda *part: browsing.newest(db, filters, *part), _HITS)}
-    if request.args.get("only") == "cases":
-        return {
-            "cases": batch(lambda limit, at: lookup.search(db, typed, filters, limit=limit, offset=at), _HITS)
-        }
+    for subject in subjects():
+        if request.args.get("only") == subject.name:
+            return {"sections": [subject.all_matches(typed, filters)]}
     published = replace(filters, primary=console().access.publication.narrows_pages)
     search = Search(db, typed, published, described=True)
     order: Order = next((each for each in get_args(Order) if each == request.args.get("sort")), "relevance")
     grouping, within = Grouping(db, search, order), request.args.get("in")
     fetch = partial(grouping.within, within, request.args.get("of", "")) if within else grouping.groups
     groups = batch(fetch, _HITS)
-    with_cases = search.query.is_plain and not (groups.start or within)
-    best = lookup.search(db, typed, filters, limit=_CASES_ABOVE_HITS + 1) if with_cases else []
+    with_sections = search.query.is_plain and not (groups.start or within)
     return {
         "warnings": search.query.warnings,
         "count": search.count,
         "order": order,
         "groups": groups,
-        "opinions": [lookup.get(db, group.name) if group.name else None for group in groups.items],
-        "best_cases": best[:_CASES_ABOVE_HITS],
-        "has_more_cases": len(best) > _CASES_ABOVE_HITS,
+        "named": [_part_named(group.name) if group.name else None for group in groups.items],
+        "sections": [each.best_matches(typed, filters) for each in subjects()] if with_sections else [],
         "export": _export_command(typed),
         **_counts(grouping),
     }
+
+
+def _part_named(name: str) -> Named | None:
+    return next(filter(None, (each.part_named(name) for each in subjects())), None)
 
 
 def _counts(grouping: Grouping) -> dict[str, object]:

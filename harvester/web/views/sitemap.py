@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, abort, render_template, url_for
 
 from harvester.archive.records import browsing
-from harvester.derived.cases.store import lookup
 from harvester.web.console import console, snapshot
+from harvester.web.subject import subjects
 
 blueprint = Blueprint("sitemap", __name__)
 
@@ -26,7 +26,7 @@ def index() -> Response:
     """All addresses if one file holds them, and else the files that do."""
     if not _addresses(2):
         return part(1)
-    count = browsing.count_readable(snapshot()) + lookup.count(snapshot(), browsing.STORED)
+    count = browsing.count_readable(snapshot()) + sum(each.count_addresses() for each in subjects())
     numbers = range(1, (count - 1) // _ADDRESSES + 2)
     return _xml(
         "sitemapindex", "sitemap", [url_for(".part", number=each, _external=True) for each in numbers]
@@ -42,14 +42,15 @@ def part(number: int) -> Response:
 
 
 def _addresses(number: int) -> list[str]:
-    """Documents come first, and cases after them."""
-    db, start = snapshot(), (number - 1) * _ADDRESSES
-    ids = browsing.readable_ids(db, _ADDRESSES, start)
-    case_ids = lookup.ids(db, _ADDRESSES - len(ids), max(start - browsing.count_readable(db), 0))
-    return [
-        *(url_for("documents.read", record_id=each, _external=True) for each in ids),
-        *(url_for("cases.read", case_id=each, _external=True) for each in case_ids),
-    ]
+    """Documents come first, and then the pages of each subject."""
+    start = (number - 1) * _ADDRESSES
+    ids = browsing.readable_ids(snapshot(), _ADDRESSES, start)
+    addresses = [url_for("documents.read", record_id=each, _external=True) for each in ids]
+    start -= browsing.count_readable(snapshot())
+    for subject in subjects():
+        addresses += subject.addresses(_ADDRESSES - len(addresses), max(start, 0))
+        start -= subject.count_addresses()
+    return addresses
 
 
 def _xml(root: str, element: str, addresses: list[str]) -> Response:

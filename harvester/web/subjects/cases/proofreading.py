@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -9,19 +10,21 @@ from flask.typing import ResponseReturnValue
 from extractors.usreports.model import Case
 from harvester.archive import decisions
 from harvester.archive.db.catalog import Db
+from harvester.archive.decisions import Decision
 from harvester.derived.cases.corrections import FIELDS, FieldError, differences, typed_form
-from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store import lookup, splits
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
 from harvester.web.parameters import number
-from harvester.web.views.cases import find
-from harvester.web.wording import decision_name
+from harvester.web.subjects.cases.reading import find
+from harvester.web.wording import as_text
 
 blueprint = Blueprint("proofreading", __name__)
 
 _HISTORY = 20
+_ACTIONS = {"add": "Added", "remove": "Removed"}
 
 
 @blueprint.route("/cases/<case_id>/correct", methods=["GET", "POST"])
@@ -54,9 +57,8 @@ def remove(case_id: str) -> ResponseReturnValue:
     with changing() as db:
         unseen = decisions.since(db, number("seen", decisions.last_number(db)), case_id)
         if unseen and unseen[-1].value["action"] != "remove":
-            text = (
-                f"This case has been corrected meanwhile, so it was not removed: {decision_name(unseen[-1])}."
-            )
+            change = correction_name(unseen[-1])
+            text = f"This case has been corrected meanwhile, so it was not removed: {change}."
             return go_on(Notice(text, tone="warn"), url_for(".correct", case_id=case_id))
         # The first click of two, or a colleague, may have removed it already.
         made = unseen[-1].pk if unseen else lookup.remove(db, case_id)
@@ -79,6 +81,26 @@ def add(volume: int) -> ResponseReturnValue:
         return _sheet(volume, None, _in_form_words(error)), 400
     undo = undo_of([made], back=url_for("cases.contents", volume=volume))
     return go_on(Notice(f"Added the case {case_id}.", undo), url_for("cases.read", case_id=case_id))
+
+
+@blueprint.post("/review/keep-whole")
+def keep_whole() -> ResponseReturnValue:
+    record_id = unquote(request.form["id"])
+    with changing() as db:
+        unseen = decisions.since(db, number("seen", 0), record_id)
+        earlier = (each.pk for each in unseen if each.kind == "keep-whole")
+        made = next(earlier, None) or splits.keep_whole(db, record_id)
+    return go_on(Notice(f"Kept {record_id} whole, without cases.", undo_of([made])))
+
+
+def correction_name(decision: Decision) -> str:
+    if decision.value["action"] != "change":
+        return _ACTIONS[decision.value["action"]]
+    changes = (
+        "checked" if name == "flags" and not new else f"{name.replace('_', ' ')}: {as_text(new) or 'none'}"
+        for name, new in decision.value["values"].items()
+    )
+    return f"Corrected ({'; '.join(changes)})"
 
 
 def _typed() -> dict[str, str]:

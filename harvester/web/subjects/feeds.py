@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import ClassVar
 
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,12 +13,14 @@ from extractors.feeds.model import Subscription
 from harvester import values
 from harvester.archive import decisions
 from harvester.archive.db.catalog import Db
+from harvester.archive.decisions import Decision
 from harvester.archive.ledger import runs
 from harvester.plural import counted
 from harvester.sources.feeds.store import deciding, feed_list, health
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
 from harvester.web.parameters import batch, number
+from harvester.web.subject import Subject
 
 blueprint = Blueprint("feeds", __name__, url_prefix="/feeds")
 
@@ -25,6 +28,7 @@ _FEEDS = 50
 _ENTRIES = 12
 _PROBLEMS = 10
 _CHANGES = {"pause": deciding.pause, "resume": deciding.resume, "remove": deciding.remove}
+_ACTIONS = {"add": "Added", "remove": "Removed", "pause": "Paused", "resume": "Resumed"}
 
 
 @blueprint.get("")
@@ -109,3 +113,20 @@ def _polling(db: Db) -> list[runs.RunRecord]:
 
 def _watches(run: runs.RunRecord) -> bool:
     return values.flag(run.arguments.get("watch", 0))
+
+
+class Feeds(Subject):
+    name = "feeds"
+    private_blueprints = (blueprint,)
+    tabs: ClassVar = {"feeds": "feeds"}
+    field_names: ClassVar = {"url": "Address"}
+    decision_kind = deciding.KIND
+
+    def decision_name(self, decision: Decision) -> str:
+        return f"{_ACTIONS[decision.value['action']]} a feed"
+
+    def decision_address(self, decision: Decision) -> str:
+        return url_for("feeds.one", number=decision.value["feed"])
+
+
+SUBJECT = Feeds()

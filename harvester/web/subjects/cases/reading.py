@@ -21,6 +21,9 @@ from harvester.web.parameters import batch
 blueprint = Blueprint("cases", __name__)
 
 _CASES = 150
+_KINDS = {"opinion": "Opinion", "in-chambers": "In chambers", "TABLE": "Order"}
+
+blueprint.add_app_template_filter(_KINDS.get, "kind_name")
 
 
 @blueprint.get("/volumes/<int(max=9999):volume>")
