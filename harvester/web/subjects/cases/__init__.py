@@ -20,7 +20,7 @@ from harvester.web.citing import tag_date
 from harvester.web.console import snapshot
 from harvester.web.parameters import batch
 from harvester.web.subject import Named, Queue, Subject, Tags
-from harvester.web.subjects.cases import proofreading, reading
+from harvester.web.subjects.cases import pages, proofreading
 
 _ABOVE_HITS = 4
 _SCREENFUL = 20
@@ -28,7 +28,7 @@ _SCREENFUL = 20
 
 class Cases(Subject):
     name = Derivation.name
-    blueprints = (reading.blueprint,)
+    blueprints = (pages.blueprint,)
     private_blueprints = (proofreading.blueprint,)
     tabs: ClassVar = {"proofreading": "review"}
     queues: ClassVar = {

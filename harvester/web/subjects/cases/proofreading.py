@@ -18,7 +18,7 @@ from harvester.errors import UsageError
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
 from harvester.web.parameters import number
-from harvester.web.subjects.cases.reading import find
+from harvester.web.subjects.cases.pages import find
 from harvester.web.wording import as_text
 
 blueprint = Blueprint("proofreading", __name__)
