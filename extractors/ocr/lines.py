@@ -87,7 +87,7 @@ def _count_lines(rows: Iterable[float]) -> int:
 def _strokes(image: Image.Image) -> Image.Image:
     """The upright edges. Letters have many, while rules, borders and shadows have next to none."""
     edges = ImageChops.difference(image, ImageChops.offset(image, 1, 0))
-    return edges.point(lambda difference: 255 * (difference > _EDGE))
+    return edges.point(lambda difference: 255 if difference > _EDGE else 0)
 
 
 def _row_means(image: Image.Image) -> "memoryview[float]":

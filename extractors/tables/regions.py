@@ -169,7 +169,8 @@ def _are_parted(above: Line, line: Line, rules: Sequence[Rule]) -> bool:
     between = [rule.at for rule in rules[first:stop] if rule.covers(line.left, line.right)]
     if between and max(between) - min(between) > line.size:
         return True
-    return above.baseline - line.baseline > (_WIDEST_STEP + bool(between)) * max(line.size, above.size)
+    widest = _WIDEST_STEP + 1 if between else _WIDEST_STEP
+    return above.baseline - line.baseline > widest * max(line.size, above.size)
 
 
 def _start_of_new_head(run: list[Line], line: Line) -> int | None:

@@ -174,7 +174,8 @@ def _row_markup(table: Table) -> Iterator[str]:
             if (top, left) not in covered:
                 down, across = table.spans.get((top, left), (1, 1))
                 covered.update(product(range(top, top + down), range(left, left + across)))
-                spans = f' rowspan="{down}"' * (down > 1) + f' colspan="{across}"' * (across > 1)
+                spans = f' rowspan="{down}"' if down > 1 else ""
+                spans += f' colspan="{across}"' if across > 1 else ""
                 cells.append(f"<td{spans}>{escape(text, quote=False)}</td>")
         yield "".join(cells)
 

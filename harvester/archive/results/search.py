@@ -30,7 +30,9 @@ class Search:
         self._db = db
         self._filters = filters
         self._scorer = Scorer(db, self.query.root or _NOTHING)
-        self._scores = self._scorer.scores(self._scorer.root) * (self.query.root is not None)
+        self._scores = self._scorer.scores(self._scorer.root)
+        if self.query.root is None:
+            self._scores = np.zeros_like(self._scores)
         # For pages that pass only in some stretches, such as one speaker's: those stretches.
         self._stretches: dict[int, list[Span]] = {}
         if filters != Filters():
