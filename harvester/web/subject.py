@@ -62,6 +62,9 @@ class Subject:
     field_names: ClassVar[Mapping[str, str]] = {}
     decision_kind: str | None = None
 
+    def warm_up(self) -> None:
+        """Load whatever would slow down its first view."""
+
     def front_section(self) -> str:
         return ""
 

@@ -4,8 +4,8 @@ from importlib import import_module
 
 from flask import Flask
 
-from harvester.derived.cases.names import readings
 from harvester.web.console import Console
+from harvester.web.subject import subjects
 
 
 def warm_up(app: Flask) -> None:
@@ -13,6 +13,7 @@ def warm_up(app: Flask) -> None:
     console.painter.get_ready()
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
-    # The abbreviations in the names of cases, and what finds a word with a `~`.
-    readings("")
+    for subject in subjects():
+        subject.warm_up()
+    # It finds a word with a `~`.
     import_module("rapidfuzz.process")

@@ -14,6 +14,7 @@ from harvester.archive.records.filters import Filters
 from harvester.archive.records.misses import has_facet
 from harvester.derived.cases.corrections import LABELS
 from harvester.derived.cases.derivation import Cases as Derivation
+from harvester.derived.cases.names import readings
 from harvester.derived.cases.query import parse_case_query
 from harvester.derived.cases.store import lookup, splits
 from harvester.web.citing import tag_date
@@ -46,6 +47,10 @@ class Cases(Subject):
     }
     field_names: ClassVar = LABELS
     decision_kind = splits.DECISION_KIND
+
+    def warm_up(self) -> None:
+        # It loads the abbreviations of parties' names.
+        readings("")
 
     def front_section(self) -> str:
         volumes = splits.volumes(snapshot(), browsing.STORED)
