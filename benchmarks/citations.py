@@ -19,7 +19,7 @@ from eyecite.models import FullCaseCitation
 
 from extractors.options import Limits
 from extractors.usreports.model import Case, Leaf, by_printed_page
-from extractors.usreports.page_loading import read_pages
+from extractors.usreports.pages.loading import read_pages
 from extractors.usreports.volume import split_leaves
 from extractors.workers.pool import LocalPool
 from harvester.derived.cases.citing.mentions import citations_in

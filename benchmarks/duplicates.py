@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from extractors.text.resemblance import find_duplicates
+from extractors.text.comparing.resemblance import find_duplicates
 
 _WORDS_A_TEXT = 100
 

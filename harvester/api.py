@@ -11,10 +11,10 @@ from dataclasses import replace
 from extractors.options import OcrMode
 from extractors.workers.pool import Pool
 from harvester.config import Config, load_config
-from harvester.inputs import find_inputs
-from harvester.local_files import detect_inputs, extract_inputs
+from harvester.local.files import detect_inputs, extract_inputs
+from harvester.local.inputs import find_inputs
+from harvester.local.streams import saved
 from harvester.records import Record
-from harvester.streams import saved
 
 _pools: dict[object, Pool] = {}
 _lock = threading.Lock()

@@ -12,7 +12,7 @@ from extractors.digests import digest_file
 from extractors.errors import LimitError
 from extractors.model import Document
 from extractors.reading import read_document
-from extractors.text.differences import Difference, differences
+from extractors.text.comparing.differences import Difference, differences
 from extractors.types import mimes
 from extractors.workers.pool import Pool
 from harvester.archive import Archive

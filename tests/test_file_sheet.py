@@ -1,6 +1,6 @@
 """An operator's sheet that describes local files."""
 
-from harvester.file_sheet import FileSheet
+from harvester.local.file_sheet import FileSheet
 
 
 def test_the_first_date_that_can_be_read_in_two_ways_is_named(tmp_path):

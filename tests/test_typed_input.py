@@ -21,7 +21,7 @@ from harvester.crawling.http import headers
 from harvester.crawling.http.addresses import without_credentials
 from harvester.derived.cases.query import parse_case_query
 from harvester.errors import UsageError
-from harvester.inputs import listed_paths
+from harvester.local.inputs import listed_paths
 from tests.properties import jumbles
 
 PARSERS = [

@@ -12,7 +12,7 @@ from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
 from extractors.text.markup import Element, decode_markup, text_of
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 
 
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:

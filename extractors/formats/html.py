@@ -8,7 +8,7 @@ from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
 from extractors.text.markup import Element, decode_markup, parse_html, text_of
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 from extractors.types import mimes
 
 _META_NAMES = {
@@ -29,7 +29,7 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     facts = _describe(root)
     blocks: list[Block] = []
     if options.article and not root.xpath(_TOO_DEEP_FOR_AN_ARTICLE):
-        from extractors.text.articles import find_article
+        from extractors.text.web.articles import find_article
 
         blocks, found = find_article(source, root, options.base_url)
         # The page's own tag gives the time of day too.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from extractors.formats.pdf.document import open_pdf
-from extractors.formats.pdf.page import ERASED, LINE, TextPage
+from extractors.formats.pdf.native.page import ERASED, LINE, TextPage
 from extractors.formats.pdf.text import mend
 from extractors.hearings.lines import Positions
 from extractors.model import Page

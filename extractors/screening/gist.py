@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from extractors.text.blocks import flatten
 from extractors.text.markup import Element, empty, parse_html, text_of
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 
 _CHROME = {"nav", "header", "footer", "aside", "select", "button", "svg"}
 _CHROME_NAME = re.compile(

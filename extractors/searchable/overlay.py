@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pypdfium2
 
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.native.pdfium import raw
 from extractors.ocr.boxes import Point, unpack_boxes
 from extractors.searchable.text_layer import text_layer
 

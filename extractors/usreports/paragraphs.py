@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import median, median_high
 from typing import Literal
 
-from extractors.usreports.heads import is_capitals
 from extractors.usreports.model import NOTE_MARK, NOTE_START, Leaf
+from extractors.usreports.pages.heads import is_capitals
 
 # A "table" is whatever only its printed lines can show.
 Shape = Literal["prose", "centred", "right", "table"]

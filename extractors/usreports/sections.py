@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from extractors.usreports.dockets import DOCKET, DOCKET_LINE
-from extractors.usreports.heads import Head
 from extractors.usreports.model import CASE_SECTIONS, Leaf, Section
+from extractors.usreports.pages.heads import Head
 
 # Headings can come out letter-spaced, so these are matched with all spaces taken out.
 _OPENINGS: list[tuple[re.Pattern[str], Section]] = [

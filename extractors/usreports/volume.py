@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from extractors.errors import UnsupportedError
-from extractors.usreports.heads import Head, take_head
-from extractors.usreports.known import Known
 from extractors.usreports.model import (
     UNREADABLE_SCAN,
     Case,
@@ -18,10 +16,12 @@ from extractors.usreports.model import (
     is_scan,
 )
 from extractors.usreports.names import forward
-from extractors.usreports.pagination import last_before_jumps, missing_pages, paginate, table_gaps
+from extractors.usreports.pages.heads import Head, take_head
+from extractors.usreports.pages.known import Known
+from extractors.usreports.pages.pagination import last_before_jumps, missing_pages, paginate, table_gaps
+from extractors.usreports.pages.scans import raise_marks
 from extractors.usreports.rulings.opinions import read_opinions
 from extractors.usreports.rulings.orders import read_orders, unresolved_entry
-from extractors.usreports.scans import raise_marks
 from extractors.usreports.sections import assign_sections, has_docket_line
 from extractors.usreports.singles.case_files import place_by_heads, read_case_file
 from extractors.usreports.singles.slips import is_slip, read_slip

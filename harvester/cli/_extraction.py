@@ -14,12 +14,12 @@ from harvester.cli._files import emit, progress, report
 from harvester.errors import Exit
 from harvester.exports.jsonl import as_jsonl
 from harvester.exports.text import as_text
-from harvester.inputs import Input, stamp_of
-from harvester.local_files import extract_inputs
+from harvester.local.files import extract_inputs
+from harvester.local.inputs import Input, stamp_of
 from harvester.records import Record
 
 if TYPE_CHECKING:
-    from harvester.exports.page_folder import PageFolder
+    from harvester.exports.folders.pages import PageFolder
 
 
 def extract(
@@ -33,19 +33,19 @@ def extract(
 ) -> Exit:
     sheet = None
     if sheet_file:
-        from harvester.file_sheet import FileSheet
+        from harvester.local.file_sheet import FileSheet
 
         sheet = FileSheet(sheet_file)
     tables = None
     if tables_dir:
-        from harvester.exports.table_folder import TableFolder
+        from harvester.exports.folders.tables import TableFolder
 
         tables = TableFolder(tables_dir)
     summary = _Summary(options)
     with ExitStack() as stack:
         pages = None
         if pages_dir:
-            from harvester.exports.page_folder import PageFolder
+            from harvester.exports.folders.pages import PageFolder
 
             pages = _Pages(stack.enter_context(PageFolder(pages_dir)), options)
         # The folder of pages cannot tell whether a file's tables were written.

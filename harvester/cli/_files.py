@@ -11,7 +11,7 @@ import click
 
 from harvester.cli._options import Command
 from harvester.config import load_config
-from harvester.inputs import Input, find_inputs, listed_paths
+from harvester.local.inputs import Input, find_inputs, listed_paths
 
 
 def input_options(command: Command) -> Command:
@@ -41,7 +41,7 @@ def gather_inputs(
 
 
 def _standard_input() -> Input:
-    from harvester.streams import saved
+    from harvester.local.streams import saved
 
     file = saved(sys.stdin.buffer, "stdin", load_config().limits.max_file_size)
     return click.get_current_context().with_resource(file)

@@ -7,7 +7,7 @@ from harvester.cli._files import emit, gather_inputs, input_options, progress, r
 from harvester.cli._options import json_option
 from harvester.config import load_config
 from harvester.errors import Exit
-from harvester.local_files import detect_inputs
+from harvester.local.files import detect_inputs
 from harvester.records import Record, json_line
 
 _FIELDS = ("id", "name", "mime", "type_claims", "reason")

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import click
 
-from extractors.text.differences import Difference
+from extractors.text.comparing.differences import Difference
 from harvester import comparing
 from harvester.archive import Archive
 from harvester.archive.records import retrieval

@@ -17,7 +17,7 @@ from harvester.cli._files import report
 from harvester.cli._options import out_option, reading_options
 from harvester.config import Config
 from harvester.errors import Exit, HarvesterError
-from harvester.inputs import Input, page_images_in
+from harvester.local.inputs import Input, page_images_in
 from harvester.plural import counted
 
 
@@ -59,7 +59,7 @@ def command(config: Config, source: Path, out: Path) -> None:
 
 def _read(source: Path, pool: LocalPool, options: ReadOptions, scratch: Path) -> Document:
     from extractors.reading import read_document
-    from harvester.local_files import read_folder
+    from harvester.local.files import read_folder
 
     if not source.is_dir():
         return read_document(source, source.name, pool=pool, options=options, scratch=scratch)

@@ -13,9 +13,9 @@ from harvester.plural import counted
 
 if TYPE_CHECKING:
     from extractors.options import Limits
-    from extractors.usreports.page_loading import Reading
+    from extractors.usreports.pages.loading import Reading
     from extractors.workers.pool import Pool
-    from harvester.derived.cases.folder import CaseFolder
+    from harvester.derived.cases.folder.writing import CaseFolder
 
 
 @click.command()
@@ -64,12 +64,12 @@ def _fill(
     limits: "Limits",
 ) -> bool:
     """Returns whether every file could be split, and written in the form that was asked for."""
-    from extractors.usreports.page_loading import read_ahead
+    from extractors.usreports.pages.loading import read_ahead
 
     readings = read_ahead([file.absolute() for file in files], pool, limits)
     # These load while the workers read.
     from harvester.derived.cases.corrections import describe
-    from harvester.derived.cases.folder import SHEET, open_folder
+    from harvester.derived.cases.folder.writing import SHEET, open_folder
 
     # A volume is many small objects with no cycles, which the collector would go over again and again.
     gc.set_threshold(1_000_000)
@@ -109,7 +109,7 @@ def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
     from extractors.errors import ExtractionError
     from extractors.usreports.volume import split_leaves
     from harvester.derived.cases.edition import Print
-    from harvester.derived.cases.indexes import tally
+    from harvester.derived.cases.folder.indexes import tally
 
     try:
         found = split_leaves(reading.leaves(), reading.known())

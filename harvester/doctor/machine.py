@@ -13,8 +13,8 @@ from pathlib import Path
 
 from harvester.archive import Archive, exists
 from harvester.archive.db import locations, read_only
-from harvester.chromium import REMEDY, find_chromium
 from harvester.config import Config
+from harvester.crawling.http.chromium import REMEDY, find_chromium
 from harvester.demo.pdf import build_pdf
 from harvester.errors import as_harvester_error
 from harvester.sources.findings import Finding, Result

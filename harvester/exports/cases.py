@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.derived.cases.documents import volume_name
-from harvester.derived.cases.folder import open_folder
-from harvester.derived.cases.indexes import tally
+from harvester.derived.cases.folder.documents import volume_name
+from harvester.derived.cases.folder.indexes import tally
+from harvester.derived.cases.folder.writing import open_folder
 from harvester.derived.cases.store import splits
 from harvester.plural import counted
 

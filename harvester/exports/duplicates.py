@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from extractors.text.resemblance import find_duplicates
+from extractors.text.comparing.resemblance import find_duplicates
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters

@@ -15,9 +15,9 @@ from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.intake import Checkpoint
 from harvester.crawling.source import Source
 from harvester.crawling.spider import HarvestSpider
-from harvester.file_sheet import FileSheet
-from harvester.inputs import Input, find_inputs, page_images_in, stamp_of
 from harvester.items import Capture, Failed, Job, ListedDocument, Skipped
+from harvester.local.file_sheet import FileSheet
+from harvester.local.inputs import Input, find_inputs, page_images_in, stamp_of
 from harvester.sources.files.listing import LocalFile, identify
 from harvester.sources.files.moves import path_of
 from harvester.sources.files.store import places

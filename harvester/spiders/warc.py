@@ -13,8 +13,8 @@ from extractors.types.registry import format_of
 from harvester import values
 from harvester.crawling.arguments import TEXT, Argument
 from harvester.crawling.spider import HarvestSpider
-from harvester.inputs import find_inputs
 from harvester.items import ListedDocument
+from harvester.local.inputs import find_inputs
 from harvester.sources.warc import places
 from harvester.sources.warc.listing import Lister
 from harvester.sources.warc.source import WarcSource

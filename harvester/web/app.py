@@ -15,10 +15,11 @@ from harvester import values
 from harvester.archive import Archive, derivations
 from harvester.archive.publishing import id_on_show, publishing
 from harvester.errors import HarvesterError, UsageError
-from harvester.web import guards, marking, notices, parameters, typesetting, wording
+from harvester.web import guards, notices, parameters, wording
 from harvester.web.access import Access
 from harvester.web.citing import citation_tags
 from harvester.web.console import Console, console, end_snapshot, snapshot
+from harvester.web.display import marking, typesetting
 from harvester.web.pictures import Painter, phrases_to_mark
 from harvester.web.subject import subjects
 from harvester.web.tallies import Tallies

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extractors.errors import LimitError
-from extractors.text.differences import differences
+from extractors.text.comparing.differences import differences
 from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import shelve
 from tests.sites.server import Reply

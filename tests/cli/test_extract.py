@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw
 import harvester as package
 from harvester.demo.pdf import build_pdf
 from tests.extractors.formats.pdfs import pdf_of
-from tests.extractors.formats.test_tables import ROWS, setting
+from tests.extractors.tables.test_tables import ROWS, setting
 from tests.extractors.test_reading import PROSE, zipped
 from tests.support import environment, harvester, json_lines
 

@@ -15,7 +15,7 @@ from extractors.searchable.text_layer import text_layer
 from harvester.archive import Archive
 from tests.crawling.harness import Harvest
 from tests.extractors.formats.pdfs import GARBAGE, OTHER_PROSE, PROSE, hidden, pdf_of, saved, scan, typeset
-from tests.extractors.formats.test_scans import ITALIAN
+from tests.extractors.ocr.test_scans import ITALIAN
 from tests.support import harvester, json_lines
 from tests.web.serving import visiting
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from harvester.chromium import find_chromium
+from harvester.crawling.http.chromium import find_chromium
 from tests.crawling.harness import Harvest, shelve
 from tests.sites.server import Reply, Site
 from tests.support import environment, lacking

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
-from harvester.chromium import REMEDY, find_chromium
+from harvester.crawling.http.chromium import REMEDY, find_chromium
 from tests.sites.feeds import rss, stories
 from tests.web.serving import copy_of, served
 from tests.web.shelves import SCRIPT

@@ -11,9 +11,9 @@ from PIL import Image
 
 from harvester.archive import Archive
 from harvester.archive.search.words import placed_words
-from harvester.web import marking
+from harvester.web.display import marking
+from harvester.web.display.typesetting import printed_lines
 from harvester.web.parameters import IdConverter
-from harvester.web.typesetting import printed_lines
 from tests.web.serving import visiting
 from tests.web.shelves import ODD_NAME
 

@@ -35,7 +35,7 @@ FORMATS = [
 def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     import zipfile
 
-    from extractors.formats.office import opendocument
+    from extractors.formats.office.opendocument import reader
 
     mime = mime.removesuffix(_FLAT)
     scratch.mkdir(parents=True, exist_ok=True)
@@ -45,4 +45,4 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
         # Of each part, the reader takes only what belongs there.
         for part in ("content.xml", "styles.xml", "meta.xml"):
             package.writestr(part, file.read_bytes())
-    return opendocument.read(packed, mime, options, scratch)
+    return reader.read(packed, mime, options, scratch)

@@ -13,7 +13,7 @@ _MICROSOFT = "extractors.formats.office.microsoft"
 _compound = partial(Format, reader=_MICROSOFT)
 _zipped = partial(Format, also_fits=(mimes.ZIP,), ending=has_zip_directory)
 _ooxml = partial(_zipped, reader=_MICROSOFT)
-_opendocument = partial(_zipped, reader="extractors.formats.office.opendocument")
+_opendocument = partial(_zipped, reader="extractors.formats.office.opendocument.reader")
 
 FORMATS = [
     _compound(mimes.LOCKED_OFFICE, also_fits=_MICROSOFT_TYPES, ole_streams=("encryptedpackage",)),

@@ -27,7 +27,7 @@ def read(file: Path, mime: str, options: ReadOptions, scratch: Path) -> Content:
     from extractors.formats.contents import make_content
     from extractors.text.blocks import make_page
     from extractors.text.markup import parse_html, text_of
-    from extractors.text.visible import visible_blocks
+    from extractors.text.web.visible import visible_blocks
 
     if not shutil.which("wpd2html"):
         raise UnsupportedError(

@@ -17,7 +17,7 @@ from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
 from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup, parse_html
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 from extractors.types import mimes
 from extractors.types.registry import extension_for
 from extractors.types.sniffing import MAILBOX_SEPARATOR

@@ -15,7 +15,7 @@ from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
 from extractors.text.charsets import decode
 from extractors.text.markup import decode_markup, parse_html
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 
 # Attributes of the file.
 _NEW_ATTACHMENT, _CODE_PAGE, _PROPERTY_LISTS = 0x9002, 0x9007, (0x9003, 0x9005)

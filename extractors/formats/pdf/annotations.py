@@ -9,7 +9,7 @@ from pathlib import Path
 from extractors.errors import ExtractionError
 from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.pdf.document import DamagedPageError, Pdf
-from extractors.formats.pdf.pdfium import Handle, raw, read_bytes, read_string
+from extractors.formats.pdf.native.pdfium import Handle, raw, read_bytes, read_string
 from extractors.options import MIB
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW

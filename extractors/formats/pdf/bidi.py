@@ -4,8 +4,8 @@ import re
 import unicodedata
 from itertools import groupby
 
-from extractors.formats.pdf.page import ERASED, Box, TextPage
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.native.page import ERASED, Box, TextPage
+from extractors.formats.pdf.native.pdfium import raw
 
 _RIGHT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
 _LEFT = "A-Za-zÀ-ÖØ-öø-ʯͰ-֏"

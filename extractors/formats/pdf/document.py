@@ -10,8 +10,8 @@ from pathlib import Path
 
 from extractors.errors import ExtractionError, UnsupportedError
 from extractors.formats.pdf.mending.ligatures import FontCheck, mended_copy
-from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import Handle, raw, read_string
+from extractors.formats.pdf.native.page import TextPage
+from extractors.formats.pdf.native.pdfium import Handle, raw, read_string
 from extractors.ocr.hyphens import LINE_END_HYPHEN
 
 __all__ = ["LINE_END_HYPHEN", "DamagedPageError", "Pdf", "TextPage", "open_pdf"]

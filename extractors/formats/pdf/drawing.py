@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from extractors.formats.pdf.objects import Drawn, Point, drawn_on
-from extractors.formats.pdf.pdfium import Handle, raw
+from extractors.formats.pdf.native.objects import Drawn, Point, drawn_on
+from extractors.formats.pdf.native.pdfium import Handle, raw
 from extractors.tables.model import Area, Drawing, Rule
 
 Colour = tuple[int, ...]

@@ -1,9 +1,9 @@
 """Pictures of writing on a page that has text of its own, such as a letter shown as an exhibit."""
 
 from extractors.formats.pdf.document import Pdf
-from extractors.formats.pdf.objects import drawn_on
-from extractors.formats.pdf.page import LINE, Box, TextPage
-from extractors.formats.pdf.pdfium import kinds_at, raw
+from extractors.formats.pdf.native.objects import drawn_on
+from extractors.formats.pdf.native.page import LINE, Box, TextPage
+from extractors.formats.pdf.native.pdfium import kinds_at, raw
 from extractors.formats.pdf.text import flowing_text
 from extractors.ocr import engine
 from extractors.options import ReadOptions

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from extractors.formats.pdf.document import Pdf
-from extractors.formats.pdf.pdfium import raw, read_string
+from extractors.formats.pdf.native.pdfium import raw, read_string
 
 _TEXT_FIELDS = {
     "title": b"Title",

@@ -12,8 +12,8 @@ from extractors.formats.contents import absolute, make_outline, outgoing
 from extractors.formats.pdf.annotations import Annotations, unpack_attachments
 from extractors.formats.pdf.document import DamagedPageError, Pdf, TextPage, open_pdf
 from extractors.formats.pdf.insets import pictured_writing, read_insets, with_inset
-from extractors.formats.pdf.objects import Point
-from extractors.formats.pdf.page import Box
+from extractors.formats.pdf.native.objects import Point
+from extractors.formats.pdf.native.page import Box
 from extractors.formats.pdf.properties import read_properties
 from extractors.formats.pdf.survey import is_scanned, survey
 from extractors.formats.pdf.text import flowing_text, head_and_foot, mend

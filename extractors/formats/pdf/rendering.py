@@ -8,9 +8,9 @@ from PIL import Image
 
 from extractors.formats.pdf.annotations import Annotations
 from extractors.formats.pdf.document import Pdf
-from extractors.formats.pdf.objects import Point, drawn_on
-from extractors.formats.pdf.page import Box
-from extractors.formats.pdf.pdfium import Handle, raw
+from extractors.formats.pdf.native.objects import Point, drawn_on
+from extractors.formats.pdf.native.page import Box
+from extractors.formats.pdf.native.pdfium import Handle, raw
 
 _POINTS_PER_INCH = 72
 _MOST_PIXELS_OF_A_GLANCE = 4_000_000

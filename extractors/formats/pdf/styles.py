@@ -6,8 +6,8 @@ A text object has one font, so PDFium is asked only where one object ends and th
 import ctypes
 import re
 
-from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import font_of, object_at, raw
+from extractors.formats.pdf.native.page import TextPage
+from extractors.formats.pdf.native.pdfium import font_of, object_at, raw
 from extractors.text.styles import Style, Styled
 
 _ITALIC = re.compile(rb"Italic|Oblique|[a-z-]It(?![a-z])")

@@ -3,9 +3,9 @@
 import ctypes
 from typing import NamedTuple
 
-from extractors.formats.pdf.objects import Drawn, drawn_on
-from extractors.formats.pdf.page import Box, TextPage
-from extractors.formats.pdf.pdfium import Handle, kinds_at, raw
+from extractors.formats.pdf.native.objects import Drawn, drawn_on
+from extractors.formats.pdf.native.page import Box, TextPage
+from extractors.formats.pdf.native.pdfium import Handle, kinds_at, raw
 from extractors.formats.pdf.words import placed_words
 from extractors.model import Method
 from extractors.ocr.junk import is_junk

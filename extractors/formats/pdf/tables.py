@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from extractors.formats.pdf.drawing import drawing_of
 from extractors.formats.pdf.mending.orientation import axes_of
-from extractors.formats.pdf.page import ERASED, TextPage
+from extractors.formats.pdf.native.page import ERASED, TextPage
 from extractors.formats.pdf.text import flowing_text
 from extractors.formats.pdf.words import placed_words
 from extractors.ocr.hyphens import join_broken_words, mark_breaks

@@ -12,7 +12,7 @@ from extractors.formats.pdf.mending.overprint import erase_overprint
 from extractors.formats.pdf.mending.spacing import close_up_spacing
 from extractors.formats.pdf.mending.stamps import erase_stamps
 from extractors.formats.pdf.mending.symbols import read_symbols
-from extractors.formats.pdf.page import ERASED, LINE, TextPage
+from extractors.formats.pdf.native.page import ERASED, LINE, TextPage
 from extractors.formats.pdf.words import words_in
 from extractors.ocr.hyphens import LINE_END_HYPHEN, join_broken_words
 from extractors.text.cleaning import beyond_ascii

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extractors.formats.pdf.bidi import RIGHT_TO_LEFT, in_reading_order
-from extractors.formats.pdf.page import ERASED, LINE, TextPage, join_surrogates
+from extractors.formats.pdf.native.page import ERASED, LINE, TextPage, join_surrogates
 from extractors.ocr.hyphens import LINE_END_HYPHEN
 from extractors.text.layout import Word
 

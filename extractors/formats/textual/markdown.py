@@ -12,7 +12,7 @@ from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import make_page
 from extractors.text.markup import parse_html, text_of
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 
 _FRONT_MATTER = re.compile(r"---\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)\n", re.S)
 _FIELD = re.compile(r"""^([\w-]+):[ \t]*["']?(.*?)["']?[ \t]*$""", re.M)

@@ -15,7 +15,7 @@ from extractors.model import Content
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, make_page
 from extractors.text.markup import Element, local_name, parse_html, parse_xml
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 
 _ESCAPED_HTML = re.compile(r"</(?:p|a|div|span|b|i|em|strong|li|td)>|<(?:br|img)\b[^<>]*>", re.I)
 # Programs, pictures in base 64, and the settings of a flat OpenDocument.

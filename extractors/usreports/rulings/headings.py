@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from extractors.usreports.dockets import argued_and_decided, find_dockets, numbered_dockets
-from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf
 from extractors.usreports.names import Parties, forward, readable, unwrap
+from extractors.usreports.pages.heads import Head
 from extractors.usreports.rulings.official_names import running_title
 
 # The line that says how the case came up. Small capitals come out in lower case, in captions too.

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from extractors.usreports.heads import Head
 from extractors.usreports.names import readable
+from extractors.usreports.pages.heads import Head
 
 _WORD = re.compile(r"[^\W\d_]+(?:[’'][^\W\d_]+)?")
 _HYPHENATED = re.compile(r"([A-Z]+)-([A-Z]+)")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from extractors.usreports.dockets import DOCKET_LINE
-from extractors.usreports.heads import Head
 from extractors.usreports.model import CASE_SECTIONS, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward
-from extractors.usreports.pagination import Faults, breaks_off, missing_pages
+from extractors.usreports.pages.heads import Head
+from extractors.usreports.pages.pagination import Faults, breaks_off, missing_pages
 from extractors.usreports.rulings.headings import ORIGIN, read_caption, read_docket_line, running_name
 from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from extractors.text.dates import MONTHS
 from extractors.usreports.dockets import DOCKET, find_dockets, first_docket
-from extractors.usreports.heads import Head
 from extractors.usreports.model import NOTE_MARK, Case, Leaf, Writing
 from extractors.usreports.names import Parties, forward, unwrap
-from extractors.usreports.pagination import Faults, breaks_off
+from extractors.usreports.pages.heads import Head
+from extractors.usreports.pages.pagination import Faults, breaks_off
 from extractors.usreports.rulings.order_days import Calendar
 from extractors.usreports.rulings.writings import Flow, ends_sentence, find_openings
 

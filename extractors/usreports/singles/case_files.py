@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from extractors.errors import UnsupportedError
 from extractors.usreports.dockets import DOCKET_LINE
-from extractors.usreports.heads import Head, is_capitals
-from extractors.usreports.known import Known
 from extractors.usreports.model import Case, Leaf, Section, Volume, case_id
 from extractors.usreports.names import Parties
-from extractors.usreports.pagination import breaks_off
+from extractors.usreports.pages.heads import Head, is_capitals
+from extractors.usreports.pages.known import Known
+from extractors.usreports.pages.pagination import breaks_off
 from extractors.usreports.rulings.opinions import Span, is_cut_short, read_case
 from extractors.usreports.rulings.writings import unopened
 

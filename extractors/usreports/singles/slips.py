@@ -6,10 +6,10 @@ from datetime import date, timedelta
 
 from extractors.errors import UnsupportedError
 from extractors.usreports.dockets import DOCKET, DOCKET_LINE, find_dockets, first_day
-from extractors.usreports.heads import Head, take_head
-from extractors.usreports.known import Known
 from extractors.usreports.model import Case, Leaf, Volume, Writing, case_id
-from extractors.usreports.pagination import breaks_off
+from extractors.usreports.pages.heads import Head, take_head
+from extractors.usreports.pages.known import Known
+from extractors.usreports.pages.pagination import breaks_off
 from extractors.usreports.rulings.headings import read_caption, read_docket_line, running_name
 from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened

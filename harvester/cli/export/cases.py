@@ -9,7 +9,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._options import form_option, out_option
-from harvester.derived.cases.folder import SHEET
+from harvester.derived.cases.folder.writing import SHEET
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
 

@@ -11,7 +11,7 @@ from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, primary_option, search_option
 from harvester.cli._options import out_option
 from harvester.cli.export._duplicates import Duplicates, similar_option
-from harvester.exports.page_folder import PageFolder
+from harvester.exports.folders.pages import PageFolder
 from harvester.records import Record
 
 

@@ -16,7 +16,7 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from harvester.chromium import REMEDY, find_chromium
+from harvester.crawling.http.chromium import REMEDY, find_chromium
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route

@@ -7,7 +7,7 @@ from dataclasses import replace
 from extractors.errors import ExtractionError
 from extractors.options import Limits
 from extractors.usreports.model import Volume
-from extractors.usreports.page_loading import read_known, read_pages
+from extractors.usreports.pages.loading import read_known, read_pages
 from extractors.usreports.volume import split_leaves
 from extractors.workers.pool import Pool
 from harvester.archive.db.catalog import Db

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from extractors.usreports.known import Known
+from extractors.usreports.pages.known import Known
 
 
 def may_hold_cases(listed: Mapping[str, Any]) -> bool:

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from harvester.crawling.frontier.tidying import tidy_key
-from harvester.inputs import Input, stamp_of
+from harvester.local.inputs import Input, stamp_of
 from harvester.sources.files.moves import find_moved
 from harvester.sources.files.store.places import Place
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from extractors.digests import digest_file
 from extractors.errors import ExtractionError
-from harvester.inputs import Input
+from harvester.local.inputs import Input
 from harvester.sources.files.store.places import Place
 
 # The most that packing a folder adds for each picture.

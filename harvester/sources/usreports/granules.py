@@ -6,7 +6,7 @@ from typing import Any
 
 from extractors.govinfo.premis import MODS
 from extractors.govinfo.reports import Granule
-from extractors.usreports.known import from_title
+from extractors.usreports.pages.known import from_title
 from harvester.crawling.source import Source
 from harvester.items import ListedDocument
 from harvester.sources.govinfo import addresses

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from extractors.govinfo.reports import Granule, read_granules
 from extractors.options import Limits
-from extractors.usreports.known import Known
 from extractors.usreports.model import Case
-from extractors.usreports.page_loading import read_pages
+from extractors.usreports.pages.known import Known
+from extractors.usreports.pages.loading import read_pages
 from extractors.usreports.volume import split_leaves
 from extractors.workers.pool import LocalPool
 from harvester.sources.govinfo.addresses import BASE_URL, sitemap_index_url, sitemap_url

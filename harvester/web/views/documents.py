@@ -10,8 +10,8 @@ from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
 from harvester.archive.results.marks import marks
 from harvester.records import Record
-from harvester.web import passages
 from harvester.web.console import on_show, snapshot
+from harvester.web.display import passages
 from harvester.web.parameters import Batch, batch, number
 from harvester.web.subject import Overview, subjects
 

@@ -16,8 +16,8 @@ from harvester.archive.records.misses import has_facet
 from harvester.archive.results.grouping import Grouping, Order
 from harvester.archive.results.search import Search
 from harvester.errors import UsageError
-from harvester.web import charts
 from harvester.web.console import console, snapshot
+from harvester.web.display import charts
 from harvester.web.parameters import batch, this_page
 from harvester.web.subject import Named, subjects
 

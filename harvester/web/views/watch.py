@@ -11,8 +11,8 @@ from harvester.archive.records import totals
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import backlog
 from harvester.summary import pace_lines
-from harvester.web import charts
 from harvester.web.console import console, snapshot
+from harvester.web.display import charts
 from harvester.web.parameters import batch
 from harvester.web.views.search import holdings
 

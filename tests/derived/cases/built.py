@@ -3,7 +3,7 @@
 import csv
 
 from extractors.formats.pdf.document import open_pdf
-from extractors.usreports.typeset import read_leaf
+from extractors.usreports.pages.typeset import read_leaf
 from harvester.demo.volume import typeset, volume_pages
 
 

@@ -7,14 +7,14 @@ import re
 import lxml.html
 import pytest
 
-from extractors.usreports.heads import Head
 from extractors.usreports.line_ends import LineEnds
 from extractors.usreports.model import Leaf
+from extractors.usreports.pages.heads import Head
 from extractors.usreports.rulings.official_names import official_name, running_title
 from extractors.usreports.rulings.writings import find_parentheticals
-from harvester.derived.cases.flowing import render_flowing
 from harvester.derived.cases.marked import Anchor, Marked
-from harvester.derived.cases.markup import mark_up
+from harvester.derived.cases.typography.flowing import render_flowing
+from harvester.derived.cases.typography.markup import mark_up
 from tests.derived.cases.built import write_volume
 from tests.derived.cases.justified import justified
 from tests.support import harvester

@@ -2,8 +2,8 @@
 
 import pytest
 
-from extractors.usreports.known import Known, from_file
 from extractors.usreports.model import Leaf
+from extractors.usreports.pages.known import Known, from_file
 from extractors.usreports.table import read_table
 from extractors.usreports.volume import split_leaves
 from harvester.derived.cases.edition import Edition, Print

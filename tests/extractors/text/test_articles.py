@@ -2,9 +2,9 @@
 
 import pytest
 
-from extractors.text.articles import find_article
 from extractors.text.blocks import make_page
 from extractors.text.markup import parse_html
+from extractors.text.web.articles import find_article
 
 
 def prose(*days):

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from benchmarks.duplicates import EDITS
-from extractors.text.resemblance import find_duplicates
+from extractors.text.comparing.resemblance import find_duplicates
 
 
 def pairs(texts, least=0.8):

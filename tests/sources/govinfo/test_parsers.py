@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from extractors.govinfo.mods import CommitteeMention, read_mods
 from harvester.errors import UsageError
 from harvester.sources.govinfo.addresses import collection_of, congress_of, congress_on, package_id, zip_url
-from harvester.sources.govinfo.committee_page import parse_committee_page
 from harvester.sources.govinfo.committees import Committee, choose, parse_index
 from harvester.sources.govinfo.listings import Entry, ShapeError, iso_date, parse_listing, parse_sitemap
+from harvester.sources.govinfo.routes.committee_page import parse_committee_page
 from tests.sites.govinfo import ERROR_PAGE, saved_rows
 
 BUTTONS = ("PDF", "Text", "XML", "Details")

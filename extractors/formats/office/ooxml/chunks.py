@@ -12,7 +12,7 @@ from extractors.formats.office.sections import Pages
 from extractors.options import ReadOptions
 from extractors.text.blocks import Block, flatten
 from extractors.text.markup import parse_html
-from extractors.text.visible import visible_blocks
+from extractors.text.web.visible import visible_blocks
 from extractors.types.detection import detect_type
 from extractors.types.registry import type_for_extension
 

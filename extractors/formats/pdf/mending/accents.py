@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from extractors.formats.pdf.page import ERASED, TextPage
+from extractors.formats.pdf.native.page import ERASED, TextPage
 
 _COMBINING = {
     "`": "\u0300",

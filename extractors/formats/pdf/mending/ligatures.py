@@ -9,8 +9,8 @@ import re
 import zlib
 from collections.abc import Iterator
 
-from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import Handle, font_of, object_at, raw
+from extractors.formats.pdf.native.page import TextPage
+from extractors.formats.pdf.native.pdfium import Handle, font_of, object_at, raw
 
 _LOWER_F = re.compile("f[a-z]")
 _PRIVATE = re.compile("[\ue000-\uefff]")

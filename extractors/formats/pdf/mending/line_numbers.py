@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from extractors.formats.pdf.page import ERASED, TextPage
+from extractors.formats.pdf.native.page import ERASED, TextPage
 from extractors.formats.pdf.words import placed_words
 from extractors.ocr.hyphens import LINE_END_HYPHEN
 from extractors.text.layout import Word, in_rows

@@ -2,9 +2,9 @@
 
 import re
 
-from extractors.formats.pdf.objects import drawn_on
-from extractors.formats.pdf.page import TextPage
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.native.objects import drawn_on
+from extractors.formats.pdf.native.page import TextPage
+from extractors.formats.pdf.native.pdfium import raw
 
 _NUMBER = re.compile(r"[0-9][0-9,.]*(?<![,.])")
 _MARK = re.compile(r"[-+−–]?[0-9]+")

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from extractors.formats.pdf.page import Box, TextPage
-from extractors.formats.pdf.pdfium import raw
+from extractors.formats.pdf.native.page import Box, TextPage
+from extractors.formats.pdf.native.pdfium import raw
 
 # The parts a, b, c, d of a matrix, for a turn by right angles, a mirroring, or both.
 Axes = tuple[int, int, int, int]

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from extractors.formats.pdf.page import ERASED, LINE, TextPage
+from extractors.formats.pdf.native.page import ERASED, LINE, TextPage
 from extractors.ocr.hyphens import LINE_END_HYPHEN
 
 Seen = dict[tuple[str, int], list[tuple[float, float, int]]]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from statistics import median
 
-from extractors.formats.pdf.page import ERASED, LINE, TextPage
+from extractors.formats.pdf.native.page import ERASED, LINE, TextPage
 from extractors.ocr.wordlists import word_list
 
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏΑ-я]"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from extractors.formats.pdf.mending.orientation import axes_of
-from extractors.formats.pdf.page import LINE, TextPage
+from extractors.formats.pdf.native.page import LINE, TextPage
 from extractors.ocr.hyphens import LINE_END_HYPHEN
 
 Span = tuple[int, int]

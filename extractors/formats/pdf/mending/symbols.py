@@ -2,7 +2,7 @@
 
 import re
 
-from extractors.formats.pdf.page import TextPage
+from extractors.formats.pdf.native.page import TextPage
 from extractors.text.symbol_fonts import as_drawn
 
 _PRIVATE = re.compile("[\uf020-\uf0ff]")

@@ -12,7 +12,7 @@ from harvester.derived.cases.citing.mentions import mention_of
 from harvester.derived.cases.citing.passages import Passage, passages
 from harvester.derived.cases.citing.targets import Holding, Target, cited_case, is_short_for
 from harvester.derived.cases.marked import Anchor
-from harvester.derived.cases.markup import anchor
+from harvester.derived.cases.typography.markup import anchor
 
 # From a volume, a page and the case that is meant there to the address of a document, without a fragment.
 # With no case, it is the page by itself. An empty address is the document at hand.

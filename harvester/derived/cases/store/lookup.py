@@ -17,11 +17,11 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.cases import corrections
 from harvester.derived.cases.citing.links import Address, Links
 from harvester.derived.cases.edition import Correction, Edition, volume_of
-from harvester.derived.cases.markup import Page, mark_up
 from harvester.derived.cases.names import readings
 from harvester.derived.cases.query import parse_case_query, spellings
 from harvester.derived.cases.store import citations, indexing, splits, texts
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases, holds
+from harvester.derived.cases.typography.markup import Page, mark_up
 from harvester.errors import UsageError
 
 _PDF_PAGE = (

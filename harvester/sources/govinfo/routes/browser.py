@@ -6,10 +6,10 @@ from harvester.crawling.http.browser import Browser, BrowserError
 from harvester.crawling.run.lifecycle import Run
 from harvester.sources.govinfo.addresses import committee_url
 from harvester.sources.govinfo.answers import Trouble
-from harvester.sources.govinfo.committee_page import Panel, parse_committee_page
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import ShapeError
-from harvester.sources.govinfo.panels import PanelWalker
+from harvester.sources.govinfo.routes.committee_page import Panel, parse_committee_page
+from harvester.sources.govinfo.routes.panels import PanelWalker
 from harvester.sources.govinfo.routes.route import Item, Route, read_listing
 from harvester.sources.govinfo.selection import Selection
 

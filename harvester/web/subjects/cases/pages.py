@@ -8,13 +8,13 @@ from markupsafe import Markup
 from extractors.usreports.model import is_term
 from extractors.usreports.paragraphs import is_measured
 from harvester.archive import decisions
-from harvester.derived.cases.attribution import anchor_writings, mark_writings
 from harvester.derived.cases.citing.targets import Target
 from harvester.derived.cases.edition import volume_of
-from harvester.derived.cases.flowing import flowing_stylesheet, render_flowing
-from harvester.derived.cases.markup import render_pages
 from harvester.derived.cases.store import citations, lookup, texts
 from harvester.derived.cases.store.lookup import HeldCase
+from harvester.derived.cases.typography.attribution import anchor_writings, mark_writings
+from harvester.derived.cases.typography.flowing import flowing_stylesheet, render_flowing
+from harvester.derived.cases.typography.markup import render_pages
 from harvester.web.console import console, on_show, snapshot
 from harvester.web.parameters import batch
 

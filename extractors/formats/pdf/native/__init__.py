@@ -1,0 +1,1 @@
+"""PDFium and its pages and objects, as Python values."""

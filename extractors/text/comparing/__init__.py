@@ -1,0 +1,1 @@
+"""How texts differ, and how much they resemble each other."""

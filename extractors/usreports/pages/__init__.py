@@ -1,0 +1,1 @@
+"""A volume's pages, one by one: their type, their heads and their numbers."""

@@ -1,0 +1,1 @@
+"""The downloader's middlewares. `harvester.addon` gives their order."""

@@ -1,0 +1,1 @@
+"""The folder of cases that `split` and `export cases` write."""

@@ -1,0 +1,150 @@
+"""The index of each volume and of the whole set, and the sheets that show how a volume was read."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from extractors.sheets import SheetWriter
+from extractors.usreports.model import Case, Leaf, is_term
+from harvester.derived.cases.citing.links import order_anchor
+from harvester.derived.cases.edition import Edition
+from harvester.derived.cases.folder.documents import (
+    Contents,
+    docket_line,
+    folder_of,
+    html_page,
+    long_date,
+    volume_name,
+)
+from harvester.derived.cases.typography.markup import anchor
+from harvester.plural import counted
+
+TABLE_SHEET = "table-of-cases.csv"
+PAGES_SHEET = "pages.csv"
+_EDITIONS = {
+    "bound": "bound volume",
+    "case": "single cases",
+    "preliminary": "preliminary print",
+    "excerpt": "excerpt",
+    "slip": "slips without a page",
+}
+
+
+def volume_index(edition: Edition, contents: Contents) -> str:
+    cases = list(edition.cases.values())
+    title = f"United States Reports, Volume {edition.number}"
+    parts = [
+        f'<nav><a href="../../index.html">All volumes</a> <a href="{TABLE_SHEET}">Table of Cases (CSV)</a> '
+        f'<a href="{PAGES_SHEET}">Pagination (CSV)</a></nav>\n',
+        f"<header>\n<h1>{title}</h1>\n<p>{summary(edition)}</p>\n</header>\n<main>\n",
+    ]
+    flagged = [
+        [*_cells(case, contents)[:2], escape("; ".join(case.public_flags))] for case in cases if case.flags
+    ]
+    parts.append(_table("<h2>To check</h2>", ("Page", "Case", "Why"), flagged))
+    for kind, heading in (("opinion", "Opinions"), ("in-chambers", "Opinions in chambers")):
+        rows = [[*_cells(case, contents), case.decided] for case in cases if case.kind == kind]
+        parts.append(_table(f"<h2>{heading}</h2>", ("Page", "Case", "Docket", "Decided"), rows))
+    orders = sorted((case for case in cases if case.kind == "TABLE"), key=lambda case: case.decided or "~")
+    if orders:
+        parts.append("<h2>Orders</h2>\n")
+    for day, of_day in groupby(orders, lambda case: case.decided):
+        rows = [_cells(case, contents) for case in of_day]
+        label = f"<summary>{long_date(day) if day else 'Undated'} ({len(rows):,})</summary>"
+        parts.append(f"<details>{_table(label, ('Page', 'Case', 'Docket'), rows)}</details>\n")
+    sources = (f"Source: {escape(each.url)} (MD5 {each.md5})" for each in edition.prints)
+    parts.append(f"</main>\n<footer>{'<br>'.join(sources)}</footer>\n")
+    return html_page(title, "".join(parts), root="../../")
+
+
+def term_index(edition: Edition, contents: Contents) -> str:
+    title = volume_name(edition.number)
+    rows = [
+        [*_cells(case, contents)[1:], case.decided, escape("; ".join(case.public_flags))]
+        for case in edition.standing.values()
+    ]
+    body = (
+        '<nav><a href="../../index.html">All volumes</a></nav>\n'
+        f"<header>\n<h1>{title}</h1>\n<p>{summary(edition)}</p>\n</header>\n"
+        f"<main>\n{_table('', ('Case', 'Docket', 'Decided', 'To check'), rows)}</main>\n"
+    )
+    return html_page(title, body, root="../../")
+
+
+def set_index(summaries: Mapping[int, str]) -> str:
+    rows = [
+        [f'<a href="{folder_of(volume)}/index.html">{volume}{" Term" if is_term(volume) else ""}</a>', text]
+        for volume, text in summaries.items()
+    ]
+    body = (
+        '<nav><a href="cases.csv">All cases (CSV)</a></nav>\n'
+        "<header>\n<h1>United States Reports</h1>\n</header>\n"
+        f"<main>\n{_table('', ('Volume', 'Contents'), rows)}</main>\n"
+    )
+    return html_page("United States Reports", body, root="")
+
+
+def tally(cases: Iterable[Case]) -> str:
+    kinds = [(case.kind, bool(case.flags)) for case in cases]
+    orders, flagged = sum(kind == "TABLE" for kind, _ in kinds), sum(is_flagged for _, is_flagged in kinds)
+    return f"{counted(len(kinds) - orders, 'opinion')}, {counted(orders, 'order')}, {flagged:,} flagged"
+
+
+def write_review_sheets(folder: Path, edition: Edition, leaves: dict[str, list[Leaf]]) -> None:
+    """`leaves` has each print's pages, by its MD5."""
+    with SheetWriter(
+        folder / PAGES_SHEET, ("pdf_page", "page", "section", "source_md5"), quote_all=True
+    ) as sheet:
+        for md5, of_print in leaves.items():
+            for leaf in of_print:
+                sheet.write(
+                    {
+                        "pdf_page": leaf.pdf_page,
+                        "page": leaf.label,
+                        "section": leaf.section,
+                        "source_md5": md5,
+                    }
+                )
+    columns = ("caption", "page", "pdf_page", "case_id", "listed_on_pdf_page")
+    with SheetWriter(folder / TABLE_SHEET, columns, quote_all=True) as sheet:
+        for row in _table_rows(edition, leaves):
+            sheet.write(dict(zip(columns, row, strict=True)))
+
+
+def _table_rows(edition: Edition, leaves: dict[str, list[Leaf]]) -> Iterator[tuple[object, ...]]:
+    named: dict[tuple[str, int], list[str]] = {}
+    for case in edition.cases.values():
+        for name in case.names:
+            named.setdefault((name, case.first_page), []).append(case.id)
+    for each in edition.prints:
+        pdf_pages = {leaf.number: leaf.pdf_page for leaf in leaves[each.md5] if leaf.number}
+        for entry in each.entries:
+            if not entry.pages:
+                yield entry.name, None, None, None, entry.listed_on
+            for page in entry.pages:
+                ids = named.get((entry.name, page)) or named.get((entry.name, page - 1), [])
+                yield entry.name, page, pdf_pages.get(page), " ".join(ids), entry.listed_on
+
+
+def summary(edition: Edition) -> str:
+    kinds = " and ".join(dict.fromkeys(_EDITIONS[each.edition] for each in edition.prints))
+    return f"{kinds.capitalize()}: {tally(edition.standing.values())}"
+
+
+def _cells(case: Case, contents: Contents) -> list[str]:
+    name = escape(case.title)
+    if holder := contents.holder(case):
+        place = "" if holder.first_page == case.first_page else f"#{anchor(case.first_page)}"
+        place = f"#{escape(order_anchor(case))}" if holder.is_orders else place
+        name = f'<a href="{holder.stem}.html{place}">{name}</a>'
+    return [str(case.first_page), name, docket_line(case)]
+
+
+def _table(heading: str, columns: Sequence[str], rows: list[list[str]]) -> str:
+    if not rows:
+        return ""
+    body = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>\n" for row in rows)
+    return (
+        f"{heading}\n<table>\n<thead><tr><th>{'</th><th>'.join(columns)}</th></tr></thead>\n{body}</table>\n"
+    )

@@ -1,0 +1,1 @@
+"""A case's pages as HTML, with their printed lines or flowing."""

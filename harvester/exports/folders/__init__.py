@@ -1,0 +1,1 @@
+"""Folders with a file for each page or table."""

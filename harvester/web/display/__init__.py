@@ -1,0 +1,1 @@
+"""Text and figures, shaped for the templates."""
