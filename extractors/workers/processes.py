@@ -13,8 +13,6 @@ _BOOTSTRAP = (
     "import sys; sys.path[:] = sys.argv[4:]; "
     "from extractors.workers.worker import serve; serve(*map(int, sys.argv[1:4]))"
 )
-# Parsers free a page's small blocks all at once, and glibc would keep only 7 of a size at hand for the next.
-_MALLOC = "glibc.malloc.tcache_count=500"
 
 
 class WorkerProcess:
@@ -85,11 +83,9 @@ def _start_process(*pipes: int) -> subprocess.Popen[bytes]:
     """A new interpreter, which inherits nothing but these pipes."""
     # The parent's search path lets the worker import from wherever the parent did, a zipped egg included.
     search_path = [str(Path(entry).absolute()) for entry in sys.path]
-    tunables = ":".join(filter(None, (_MALLOC, os.environ.get("GLIBC_TUNABLES"))))
     return subprocess.Popen(
         [sys.executable, "-c", _BOOTSTRAP, *map(str, pipes), *search_path],
         pass_fds=pipes,
-        env=os.environ | {"GLIBC_TUNABLES": tunables},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
