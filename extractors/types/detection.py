@@ -58,7 +58,7 @@ def detect_type(file: Path) -> str:
 def type_by_streams(streams: Container[str]) -> str | None:
     """What a compound file, or a folder in one, holds."""
     for known in known_formats().values():
-        if any(name in streams for name in known.ole_streams):
+        if known.ole_streams and any(name in streams for name in known.ole_streams):
             return known.mime
     return None
 

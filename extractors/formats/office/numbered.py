@@ -43,7 +43,7 @@ class NumberedReading:
         own = paragraph if isinstance(paragraph, str) else paragraph.text
         if isinstance(paragraph, Heading):
             return replace(paragraph, text=flatten([role]) + own)
-        return replace(role, text=role.text + own)
+        return _with_text(role, own)
 
     def unpack_pictures(self, unpacker: Unpacker) -> None:
         """For a document without text, which is usually pasted scans: as members, they get OCR."""
@@ -84,7 +84,7 @@ class NumberedReading:
         self._item = self._item and Item("", self._item.depth, continues=True)
         self.paragraphs.append(text)
         self._roles[squeeze(text)].append(role)
-        return replace(role, text=role.text + text) if role else text
+        return _with_text(role, text) if role else text
 
     def _inline(self, inlines: Iterable[Any]) -> str:
         parts = []
@@ -106,8 +106,15 @@ def unnumbered(paragraph: Paragraph, text: str) -> Paragraph:
 
 def squeeze(text: str) -> str:
     """Without white space, marks and hyphens, on which parsers differ."""
-    text = "".join(text.split()).replace("-", "")
+    # Taking out the plain spaces first leaves `split` few pieces to make.
+    text = "".join(text.replace(" ", "").split()).replace("-", "")
     return text if text.isascii() else without_marks(text).replace("\xad", "").replace("\u2011", "")
+
+
+def _with_text(role: Heading | Item, text: str) -> Heading | Item:
+    if isinstance(role, Heading):
+        return Heading(role.text + text, role.level)
+    return Item(role.text + text, role.depth, role.label, role.continues)
 
 
 def _convert(data: bytes) -> Any:
