@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import browsing, facets, totals
 from harvester.archive.records.filters import Filters
-from harvester.archive.records.misses import has_facet
+from harvester.archive.records.misses import has_facet, misses
 from harvester.archive.results.grouping import Grouping, Order
 from harvester.archive.results.search import Search
 from harvester.errors import UsageError
@@ -70,9 +70,12 @@ def results() -> ResponseReturnValue:
     form = _form()
     typed = request.args.get("q", "").strip()
     try:
-        found = _found(snapshot(), typed, _filters())
+        filters = _filters()
+        found = _found(snapshot(), typed, filters)
     except UsageError as error:
         return render_template("results.html", problem=str(error), **form), 400
+    # A visitor is offered no value that may be private.
+    found["misses"] = [] if console().access.read_only else list(misses(snapshot(), filters))
     reasons = (each.why_nothing(typed, is_filtered=bool(_chosen())) for each in subjects())
     return render_template("results.html", why_nothing=next(filter(None, reasons), None), **found, **form)
 

@@ -61,6 +61,7 @@ def test_the_console_offers_the_speaker_of_loose_transcripts(harvest):
 
         assert visitor.texts("//label[input/@name='speaker']") == ["Speaker"]
         assert not visitor.texts("//label[select/@name='kind']")
+        assert "Did you mean 'wick'?" in visitor.go("/search?q=paraffin&speaker=Wik")
 
 
 def test_a_pdf_gives_the_words_of_the_text_and_printed_pages(exported):
