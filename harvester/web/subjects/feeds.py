@@ -126,7 +126,10 @@ class Feeds(Subject):
         return f"{_ACTIONS[decision.value['action']]} a feed"
 
     def decision_address(self, decision: Decision) -> str:
-        return url_for("feeds.one", number=decision.value["feed"])
+        feed = decision.value["feed"]
+        return (
+            url_for("feeds.one", number=feed) if health.get(snapshot(), feed) else url_for("feeds.overview")
+        )
 
 
 SUBJECT = Feeds()
