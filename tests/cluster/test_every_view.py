@@ -95,6 +95,7 @@ def test_every_page_of_the_console():
         app.testing = True
         client, routes = app.test_client(), app.url_map.bind("localhost")
         waiting, kinds = ["/", "/search?q=lighthouse", "/search?q=900+U.S.+2", "/changes?change=revised"], {}
+        waiting += ["/robots.txt", "/sitemap.xml", "/sitemap-1.xml"]
         while waiting:
             parts = urlsplit(address := waiting.pop(0))
             endpoint = routes.match(parts.path)[0]
