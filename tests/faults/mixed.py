@@ -69,12 +69,13 @@ def _draw_faults(paths, chance):
 
 
 def _crawl_until_done(site, folder, command):
-    """Gives the holdings and the number of runs. Between runs, a block is lifted."""
+    """Gives the holdings and the number of runs. Between runs, a block is lifted and an outage ends."""
     folder.mkdir()
     for runs in range(1, _MOST_RUNS + 1):
         ending = forked.run(folder, command)
         assert ending.status in (0, 3) and "Traceback" not in ending.log, ending.log
         site.answer_to_all = None
+        site.await_end_of_outage()
         if ending.status == 0:
             return holdings(folder / "archive"), runs
     return holdings(folder / "archive"), _MOST_RUNS

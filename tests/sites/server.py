@@ -84,8 +84,7 @@ class Site:
         return self
 
     def __exit__(self, *error):
-        if self._outage:
-            self._outage.join()
+        self.await_end_of_outage()
         self._stop()
 
     def _serve(self):
@@ -103,6 +102,10 @@ class Site:
         self._stop()
         self._outage = threading.Timer(seconds, come_back)
         self._outage.start()
+
+    def await_end_of_outage(self):
+        if self._outage:
+            self._outage.join()
 
     def __setitem__(self, path, answer):
         self.answers[path] = answer
