@@ -24,7 +24,7 @@ def volumes(data: Path, scratch: Path) -> Iterator[Race]:
             ours=_crawl(urls),
             peer_name="`wget`, then `pdftotext` on each",
             peer=f'wget -q -i {urls}; for file in *.pdf; do pdftotext "$file" -; done',
-            target=1,
+            target=1.8,
             compare=_same_text,
         )
 
@@ -53,7 +53,7 @@ def small_files(data: Path, scratch: Path) -> Iterator[Race]:
             ours=_crawl(urls),
             peer_name="stock FilesPipeline, which only stores",
             peer=f"{_STOCK} -a urls={urls}",
-            target=0.5,
+            target=1,
             compare=_same_files,
         )
 

@@ -65,7 +65,7 @@ def volume(data: Path, scratch: Path) -> Iterator[Race]:
         ours=f"{HARVESTER} extract --format json {file}",
         peer_name="`pdftotext`",
         peer=f"pdftotext {file} -",
-        target=1.5,
+        target=1.7,
         compare=lambda ours, peer: same_words(_text_of_records(ours), _printed(peer), 0.96),
     )
 
