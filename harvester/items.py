@@ -38,9 +38,10 @@ class ListedDocument:
     # For its download, as on a Request. The Referer is added. A secret among them is kept only in memory.
     headers: dict[str, str] = field(default_factory=dict)
     meta: dict[str, Any] = field(default_factory=dict)
-    # Its bytes, if the spider has them already, and the headers that they came with. Nothing is downloaded.
+    # Its bytes, if the spider has them already, and the answer that they came in. Nothing is downloaded.
     body: bytes | None = field(default=None, repr=False)
     response_headers: dict[str, str] = field(default_factory=dict)
+    response_status: int | None = None
     # Not for a spider to set: what the ledger keeps of the fields above.
     request: dict[str, Any] = field(default_factory=dict, repr=False)
 

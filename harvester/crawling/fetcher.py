@@ -101,7 +101,7 @@ class Fetcher:
             return await self.download(entry.url)
         file = file_for(self._job, entry.url)
         with kept.open("rb") as stream:
-            said = json.loads(stream.readline())
+            status, said = json.loads(stream.readline())
             digest = await asyncio.to_thread(self._write, file, iter(lambda: stream.read(1024**2), b""))
         return Capture(
             file=file,
@@ -111,6 +111,7 @@ class Fetcher:
             content_type=said.get("content-type"),
             captured_at=entry.captured_at,
             headers=said,
+            http_status=status,
             http_headers=headers_to_keep(Response(entry.url, headers=said)),
         )
 

@@ -45,7 +45,7 @@ def keep_bodies(db: Db, archive: Path, documents: Sequence[ListedDocument], run_
             file = body_file(archive / "incoming" / str(pk))
             with blaming_the_disk(file):
                 file.parent.mkdir(exist_ok=True)
-                file.write_bytes(json.dumps(said).encode() + b"\n" + listed.body)
+                file.write_bytes(json.dumps([listed.response_status, said]).encode() + b"\n" + listed.body)
 
 
 async def clear(job: Job) -> None:

@@ -13,6 +13,7 @@ from harvester.sources.site import arguments, traps
 from harvester.sources.site.arguments import matches
 from tests.crawling.harness import Harvest, wait_until
 from tests.sites.server import Reply, Site, redirect
+from tests.support import json_lines
 
 SCRIPTED = """<meta charset=windows-1252>
 <a href=/b.pdf>Guide</a><ul id=list></ul><footer><a href=/privacy.pdf>Privacy</a></footer><script>
@@ -160,6 +161,8 @@ def test_depth_and_follow_bound_the_walk_and_pages_can_be_kept(harvest, site):
         done = harvest.crawl("site", url=site.url, depth=2, follow="/in/*", pages=1)
     assert paths(harvest, site) == {"/", "/in/one", "/in/two", "/2.pdf", "/in/budget"}
     assert harvest.records()[f"site/{site.url}/in/budget"].title == "Paper /in/budget"
+    (shown,) = json_lines(harvest.run("show", f"site/{site.url}/in/one", "--json").stdout)
+    assert shown["versions"][0]["http_status"] == 200
     assert [len(site.visits_to(path)) for path in ("/in/one", "/in/budget")] == [1, 1]
     assert "/in/dead is left out" in done.stderr
 

@@ -89,7 +89,8 @@ class ListingMiddleware:
     def _found_on(self, response: Response, listed: ListedDocument) -> ListedDocument:
         """Adds the page's headers if it is the document, and else a Referer, by Scrapy's policy."""
         if listed.body is response.body:
-            return replace(listed, response_headers=listed.response_headers or header_texts(response.headers))
+            headers = listed.response_headers or header_texts(response.headers)
+            return replace(listed, response_headers=headers, response_status=response.status)
         if referrers := self._crawler.get_spider_middleware(RefererMiddleware):
             with suppress(ValueError):
                 request = referrers.get_processed_request(Request(listed.url), response)

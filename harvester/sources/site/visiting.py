@@ -106,6 +106,8 @@ class Visitor:
             if self._options["pages"]:
                 found.itself = self._document(page.url, Caption(links.title), page.lastmod)
                 found.itself.body, found.itself.response_headers = served.body, said
+        if found.itself:
+            found.itself.response_status = response.status
         return found
 
     async def _sort_sitemap(self, page: Page, links: Links, found: Findings) -> None:
