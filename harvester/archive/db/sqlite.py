@@ -116,7 +116,8 @@ class SqliteCatalog(Catalog):
             if not is_corruption(error):
                 raise
             said, strays = [str(error.orig)], set()
-        # From 3.44 on, SQLite checks the search index too. That one can be rebuilt.
+        # From 3.44 on, SQLite checks the search index too. That one can be rebuilt, with its digests.
+        strays.discard("search_digests")
         faults = [f"SQLite says: {' '.join(each.split())}." for each in said if "fts5" not in each.lower()]
         return faults + [f"Rows of the table {name} belong to rows that are gone." for name in sorted(strays)]
 
