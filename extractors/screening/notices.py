@@ -40,10 +40,13 @@ _BARE = 20
 _LONGEST_HEADLINE = 200
 
 _TITLE_PARTS = re.compile(r"\s(?:[-|\u2013\u2014·»•/]|::)\s")
-_APOLOGY = re.compile(r"^(\W|(oo+ps|whoops|uh.oh|(we're |we are )?sorry)\b)+|\W+$")
+_APOLOGY = re.compile(r"^(\W|(oo+ps|whoops|oups|ups|hoppla|vaya|uh.oh|(we're |we are )?sorry)\b)+|\W+$")
+_ERROR = r"(?:errore?|erro|erreur|fehler|fout|fel|virhe|błąd|ошибка)"
 _STATUS = re.compile(
-    r"^(http )?(error|status|fehler|erreur)?\W*(code )?([45]\d\d)(\.\d+)?\b\W*(error\b\W*)?|^error\W+"
+    rf"^(http )?({_ERROR}|status)?\W*(code )?([45]\d\d)(\.\d+)?\b\W*(error\b\W*)?|^error\W+(?!code\b)"
 )
+# A number that is called an error is one, whatever words go with it.
+_NAMED_STATUS = re.compile(rf"(?:^{_ERROR}|\bhttp (?:error|status)|\berror code):? ([45]\d\d)\b")
 _QUOTED = re.compile(r'["“„«][^"“”«»\n]{1,300}["”“»]|(?<!\w)\'[^\n]{1,300}?\'(?!\w)')
 _LOADING = re.compile(r"\W*((loading|please wait|redirecting)\W*)*")
 _XML_ERROR = re.compile(r"(<\?xml[^>]*>)?\s*<error[\s>].*</error>", re.I | re.S)
@@ -84,14 +87,17 @@ def _says(gist: Gist, wanted: Phrases) -> bool:
     )
     # A bare 404 may be a volume or a page.
     plain = {each for each in matching if not each.isdigit()}
+    is_named = any(_names_status(each, wanted.headline) for each in headlines)
     # A headline is one sign, and must not count as the sentence too.
     lines = [_QUOTED.sub(" ", _folded(line)) for line in gist.lines if line not in matching]
     if wanted.sentence.search("\n".join(lines)):
         is_cut_short = wanted is phrases.WALL and phrases.PAY_WALL.search("\n".join(lines[-4:]))
         most = _WITH_LAST_SENTENCE if is_cut_short else _WITH_SENTENCE
-        return is_vague or (gist.prose <= most and gist.words <= 2 * most)
+        is_backed = is_vague or is_named or any(map(_is_mere_topic, headlines + gist.opening))
+        return is_backed or (gist.prose <= most and gist.words <= 2 * most)
     if plain.intersection(headlines):
         return gist.prose <= _WITH_HEADLINE
+    is_vague = is_vague or is_named
     return is_vague and gist.words <= (_WITH_HEADLINE if plain else _BARE)
 
 
@@ -112,6 +118,15 @@ def _is_headline(text: str, pattern: re.Pattern[str]) -> bool:
     # "500 new homes" is news.
     is_known = any(each.fullmatch(rest) for table in _PHRASES.values() for each in table[:2])
     return bool((is_known or not rest) and (pattern.fullmatch(status[4]) or pattern.fullmatch(rest)))
+
+
+def _names_status(text: str, pattern: re.Pattern[str]) -> bool:
+    named = _NAMED_STATUS.search(_folded(text[:_LONGEST_HEADLINE]))
+    return bool(named and pattern.fullmatch(named[1]))
+
+
+def _is_mere_topic(text: str) -> bool:
+    return bool(phrases.MERE_TOPIC.fullmatch(_folded(text).strip(".!… ")))
 
 
 def _is_shell(gist: Gist) -> bool:

@@ -1,10 +1,12 @@
-"""What sites say in place of a document, in English and the commonest other languages.
+"""What sites say in place of a document, in English. Other languages are in `translations`.
 
 A headline must be matched whole. A sentence is one that speaks to the visitor, and may stand anywhere.
 """
 
 import re
 from typing import NamedTuple
+
+from extractors.screening import translations
 
 
 class Phrases(NamedTuple):
@@ -22,7 +24,9 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _THING = r"(web ?page|page|file|document|article|resource|content|url|item|record|story|post|link)"
 _IS_MISSING = (
     r"((was|is|could|can|does|has) ?(not|n't|'t) (be |been |seem to )?(found|located|exists?|available)"
-    r"|not found|no longer (exists|available)|(has|have) been (removed|deleted)|(is )?unavailable|is missing)"
+    r"|not found|no longer (exists|available)|(has|have) been (removed|deleted)|is missing"
+    # What is away for a while is not gone.
+    r"|(is )?(?<!currently )(?<!temporarily )unavailable)"
 )
 _SIGN_IN = r"(sign(ed)?[ -]?in|log(ged)?[ -]?(in|on)|subscribe|register|create an? (free )?account)"
 
@@ -32,11 +36,9 @@ ABSENT = Phrases(
         rf"(the |this |that )?(requested )?{_THING} {_IS_MISSING}",
         rf"(we )?(can't|cannot|couldn't|could not) find (that|this|the|your) {_THING}",
         rf"no such {_THING}|object not found",
-        r"(seite|datei|dokument) (wurde )?nicht gefunden|page (introuvable|non trouv.e|inexistante)",
-        r"p.gina (no encontrada|n.o encontrada|non trovata|niet gevonden)|страница не найдена",
-        r"nie znaleziono strony|sidan (kunde inte hittas|hittades inte)|ページが見つかりません|页面不存在",
+        *translations.ABSENT_HEADLINES,
     ),
-    _any(r"not found|nothing found|nothing here|gone|nicht gefunden"),
+    _any(r"not found|nothing found|nothing here|nicht gefunden"),
     _any(
         rf"{_THING} (that |which )?you('re|'ve| are| were| have)? "
         rf"(request|ask|look|try|tried|search|want|follow)\w*~{_IS_MISSING}",
@@ -44,45 +46,59 @@ ABSENT = Phrases(
         rf"(^|[.!,] |\bbut )(this|that) {_THING} {_IS_MISSING}(?! (in|online|for|as|to)\b)",
         rf"\bwe('re| are| were)? (can't|cannot|couldn't|could not|unable to)~(find|locate)~{_THING}",
         r"\bwe (can't|cannot|couldn't)~find what you|nothing was found at this location",
-        r"(angeforderte|gesuchte|gewünschte|aufgerufene|diese) seite~(nicht gefunden|existiert~nicht)",
-        r"page (que vous|demandée)~(n'existe|introuvable)|p.gina (que|solicitada)~(no|n.o) (existe|se|foi)",
+        r"\bhas not archived (that|this) url",
+        *translations.ABSENT_SENTENCES,
     ),
 )
 
 ERROR = Phrases(
     _any(
-        r"40[08]|429|50[0-4]|internal server error|bad gateway|gateway time-?out",
-        r"(server|runtime|database|application|system|fatal|unexpected) error( in '.*' application)?",
+        r"40[0568]|41[34]|429|50[0-9]|52[0-6]|internal server error|bad gateway|gateway time-?out",
+        r"proxy error|bandwidth limit exceeded|backend fetch failed|no healthy upstream|invalid url",
+        r"whitelabel error page|(the )?request could not be satisfied|no input file specified",
+        r"(server|runtime|database|application|system|unexpected) error( in '.*' application)?",
         r"(service|site|website|server) (is )?(temporarily |currently )?(unavailable|offline|too busy)",
         r"(an (unexpected )?)?error (has )?occurred|error establishing a database connection",
         r"(site |website |we're |we are )?(is )?(temporarily )?(down for|under|undergoing) maintenance",
         r"too many requests|rate limit exceeded|bad request|account (has been )?suspended",
-        r"wartungsarbeiten|ein fehler ist aufgetreten|une erreur est survenue|site en maintenance",
+        r"welcome to nginx|apache2? \w+ default page|iis windows server",
+        *translations.ERROR_HEADLINES,
     ),
     _any(
-        r"error|error page|fehler|erreur|something went wrong|(scheduled )?maintenance( mode)?",
+        r"error|error page|fehler|erreur|something went wrong|maintenance mode|not (allowed|acceptable)",
         r"temporarily (unavailable|offline)|we'll be (right )?back( soon)?",
     ),
     _any(
-        r"(error|problem|wrong|unavailable|maintenance)\b.{0,120}please (try again|check back|come back)",
-        r"(error|problem)~processing your request|server encountered an? \w+ error",
+        r"(error|problem|wrong|unavailable|maintenance)\b.{0,120}(please try again|try again later)",
+        r"\b((web)?site|page|server|we)\b~(unavailable|maintenance)\b.{0,120}please (check|come) back",
+        r"(error|problem)~processing your request|(server|website) encountered an? \w+ error",
         r"\b(this|our) (site|website|service) is (currently|temporarily) (unavailable|down|offline|under)",
-        r"too many requests|this url has been excluded|unavailable for scheduled maintenance",
+        r"too many requests(?! (for|to)\b)|this url has been excluded|unavailable for scheduled maintenance",
         r"there has been a critical error on (this|your) website",
+        r"page (cannot|can not|can't) be displayed|server is temporarily unable to",
+        rf"\b{_THING} you~is (currently|temporarily) unavailable",
+        # What servers and their frameworks print by themselves.
+        r"application error occurred on the server|unhandled exception~current web request",
+        r"^(fatal|parse) error ?: [^\n]{1,400} on line \d+|^upstream connect error",
+        r"generated by cloudfront|^guru meditation|no explicit mapping for /error",
+        r"^cloudflare ray id|visit cloudflare.com for more|if you see this page, the \w+ web server",
+        *translations.ERROR_SENTENCES,
     ),
 )
 
 CHALLENGE = Phrases(
     _any(
-        r"403|checking your browser( before .*)?|(human|bot|robot|browser) (verification|check)|captcha",
+        r"403|checking your browser( before .*)?|(human|bot|robot|browser) (verification|check)",
         r"are you (a )?(robot|human|bot)",
         r"(please )?(verify|verifying|confirm) (that )?you('re| are) (a )?human",
         r"making sure you're not a bot|pardon our interruption|request (rejected|blocked|unsuccessful)",
         r"(you have|you've) been blocked|access to this page has been denied|ddos-guard|client challenge",
+        r"you are being rate.limited|request rate threshold exceeded|error code:? 10[0-2]\d",
     ),
     _any(
         r"just a moment|one moment,? please|please wait|attention required|one more step|security check",
-        r"access denied|forbidden|zugriff verweigert|accès refusé|acceso denegado",
+        r"un instant|nur einen moment|un momento",
+        r"access (is )?denied|forbidden|zugriff verweigert|accès refusé|acceso denegado",
     ),
     _any(
         r"(checking|verifying|check|verify) your browser\b(?! settings)",
@@ -90,9 +106,15 @@ CHALLENGE = Phrases(
         r"(verify|verifying|confirm|prove|make sure|making sure|know) (that )?you('re| are) "
         r"(not )?(a )?(human|robot|bot)\b",
         r"(unusual|automated|suspicious) (traffic|activity|requests) from your|think you were a bot",
-        r"\byour (request|ip|ip address|access)~(blocked|rejected|denied|flagged|being verified)",
+        r"\byour (request(?! (for|of|under|dated)\b)|ip|ip address|access)"
+        r"~(blocked|rejected|denied|flagged|being verified)",
         r"requested url was rejected|you (don't|do not) have permission to (access|view)",
         r"enable javascript and cookies to continue|complete the (security check|captcha)",
+        r"you are not authori[sz]ed to (access|view) this|has banned (you|your)\b",
+        r"^access denied: error code",
+        r"website is using a security service|your request originates from~automated",
+        r"generated by mod_security|has set up anubis to protect",
+        *translations.CHALLENGE_SENTENCES,
     ),
 )
 
@@ -108,10 +130,11 @@ PAY_WALL = _any(
 WALL = Phrases(
     _any(
         rf"(please )?({_SIGN_IN}|authentication|subscription) (is )?required",
-        rf"(please )?(user |member )?{_SIGN_IN}( to (continue|read|view|your account)( \w+){{0,3}})?",
+        rf"(?!register$)(please )?(user |member )?{_SIGN_IN}"
+        r"( to (continue|read|view|your account)( \w+){0,3})?",
         r"cookies? (are |is )?(turned )?(off|absent|disabled|required|blocked|not (enabled|supported))",
         r"(please )?enable cookies|(your )?session (has )?(expired|timed out)|subscribers only",
-        r"401|anmelden|anmeldung erforderlich|se connecter|iniciar sesión",
+        r"(401 )?authori[sz]ation required|401|anmelden|anmeldung erforderlich|se connecter|iniciar sesión",
     ),
     _any(
         r"before you (continue|go on)( to .*)?|we value your privacy|cookie consent|members only|unauthorized"
@@ -120,20 +143,28 @@ WALL = Phrases(
         PAY_WALL.pattern,
         rf"\b{_SIGN_IN}~to (continue(?! (in|with|as)\b)|(view|see|access|download) (this|it\b|the {_THING}))",
         r"cookies (are|seem to be|appear to be)~(off|disabled|blocked|not enabled)|cookies must be enabled",
-        r"(enable|allow|turn on) cookies|your browser~not~cookies|(site|website) requires~cookies",
+        r"(enable|allow|turn on) cookies(?! to (?!continue|use|view|access|proceed))",
+        r"your browser~not~cookies|(site|website) requires~cookies",
         r"cookies\b.{0,200}\b(accept|agree|consent)~to (continue|read on|proceed)",
         r"\b(accept|agree to)~cookies~to (continue|read|proceed|view|access)",
-        r"melden sie sich an, um",
+        r"\b(content|post|page) is password.protected|(site|page|item) hasn't been shared with you",
+        *translations.WALL_SENTENCES,
     ),
 )
 
+# Headlines that many a document has. They only back up a sentence.
+MERE_TOPIC = _any(
+    r"(oo+ps|whoops|uh.oh|oh no(es)?|(we're )?sorry|hr?m+)|gone|captcha|fatal error|register|protected: .*",
+    r"(scheduled )?maintenance|wartungsarbeiten|connexion",
+)
 NEEDS_SCRIPTS = _any(
-    r"(enable|turn on|activate|requires?|needs?|without) javascript|javascript~(required|abled)"
+    r"(enable|turn on|activate|requires?|needs?|without) javascript|javascript~(required|abled)",
+    *translations.NEEDS_SCRIPTS,
 )
 # Of firewalls' challenges. The scripts that the same firewalls add to ordinary pages are not among them.
 CHALLENGE_CODE = _any(
     r"_cf_chl_opt|/orchestrate/chl_|captcha-delivery\.com|px-captcha|gokuProps|bm-verify|sgcaptcha",
-    r"_Incapsula_Resource\?(CWUDNSAI|SWUDNSAI)|/anubis/static/js/main",
+    r"_Incapsula_Resource\?(CWUDNSAI|SWUDNSAI)|/anubis/static/js/main|/_sec/cp_challenge/ak-",
 )
 # The address of a page that is meant to be a login form or the like.
 OWN_ADDRESS_OF_A_WALL = re.compile(

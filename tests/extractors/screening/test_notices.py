@@ -32,6 +32,22 @@ def judged(title, body, url="http://a.example/story"):
         ("ERROR", "503 Service Temporarily Unavailable", "<center>nginx</center>"),
         ("ERROR", "Harbour Board", "<h2>Down for maintenance</h2><p>Until six.</p>"),
         ("ERROR", "Error", "<p>An error occurred while processing your request.</p>"),
+        ("ERROR", "Error", "<p>The page you are looking for is currently unavailable.</p>"),
+        (
+            "ERROR",
+            "Report",
+            "<h1>HTTP Status 500 - a.B</h1>The server encountered an internal error." + PROSE * 5,
+        ),
+        ("ERROR", "a.example", "<h1>Timed out Error code 522</h1><p>Cloudflare Ray ID: 8c</p>" + PROSE * 5),
+        ("ERROR", "502 Proxy Error", "<p>Reason: no answer</p>"),
+        ("ERROR", "", "<b>Fatal error</b>: Call to undefined function a() in /www/db.php on line <b>3</b>"),
+        ("ERROR", "Fehler", "<p>Es ist ein Fehler aufgetreten. Bitte versuchen Sie es später erneut.</p>"),
+        ("ABSENT", "Errore 404 - Contenuto non disponibile", "<p>Torna alla home</p>"),
+        ("ABSENT", "Mairie", "<h1>Oups ! Cette page est introuvable.</h1>"),
+        ("ABSENT", "Ayuntamiento", "<p>No se ha encontrado la página solicitada.</p>"),
+        ("WALL", "Connexion", "<p>Vous devez être connecté pour accéder à cette page.</p>" + PROSE * 3),
+        ("CHALLENGE", "Acceso denegado", "<p>No tiene permiso para acceder a esta página.</p>" + PROSE),
+        ("CHALLENGE", "Access denied", "<p>You are not authorized to access this page.</p>" + PROSE),
         ("CHALLENGE", "Just a moment...", "<h1>a.example</h1><p>Verifying you are human.</p>"),
         ("CHALLENGE", "Un instant", "<script>window._cf_chl_opt = {}</script>"),
         ("CHALLENGE", "Access Denied", '<p>You don\'t have permission to access "/a" on this server.</p>'),
@@ -71,6 +87,15 @@ def test_a_notice_is_known(kind, title, body):
         ("Notice", "<p>Closed on Monday.</p>" + BANNER + "<noscript>Please enable JavaScript.</noscript>"),
         ("Notice", PROSE + "<p>You must be logged in to post a comment.</p>"),
         ("Notice", PROSE + '<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>'),
+        ("Maintenance | Parks", "<h1>Maintenance</h1><p>We mow weekly.</p>"),
+        ("Wartungsarbeiten", "<p>Am Montag wird das Wasser abgestellt.</p>"),
+        ("Register", "<p>The parish register covers baptisms from 1720.</p>"),
+        ("Sorry", "<h1>Gone</h1><p>The tide went out.</p>"),
+        ("Reply", "<p>Your request for records is denied.</p>"),
+        ("Biscuits", "<p>Allow cookies to cool.</p>"),
+        ("Road works", "<p>The bridge is under maintenance. Please check back in May.</p>"),
+        ("Errata", "<p>Se ha producido un error en la tabla 2.</p>"),
+        ("Error 404 and the decay of links", PROSE * 2),
         ("Map", '<img src="map.png"><script src="/count.js"></script>'),
         (
             "Minutes",
@@ -97,6 +122,12 @@ def test_short_messages():
         '{"status": "ok"}',
     ]
     assert all(map(notice_in_message, notices)) and not any(map(notice_in_message, documents))
+
+
+@pytest.mark.parametrize(("name", "kind"), [("blocked", "ERROR"), ("no_memento", "ABSENT")])
+def test_the_wayback_machines_own_notices_are_known(data, name, kind):
+    page = decode_markup((data / f"sources/wayback/memento_raises_{name}_error.0.body").read_bytes())
+    assert notice_on_page(gist_of(page), "http://a.example/").name == kind
 
 
 def test_no_real_article_or_listing_is_taken_for_a_notice(data):
