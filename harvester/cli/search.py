@@ -85,8 +85,13 @@ def _print_match(match: Match) -> None:
 
 def _print_hit(hit: Hit) -> None:
     printed = f" (printed as {hit.label})" if hit.label and hit.label != str(hit.page) else ""
-    click.echo(f"{click.style(hit.title or hit.id, bold=True)}, page {hit.page}{printed}")
-    click.secho(f"  {hit.id}, in {hit.part}" if hit.part else f"  {hit.id}", dim=True)
+    if hit.part and hit.part_has_pages:
+        heading = click.style(hit.part[0].upper() + hit.part[1:], bold=True)
+        click.echo(f"{heading}, at {hit.label}" if hit.label else heading)
+        click.secho(f"  {hit.id}, page {hit.page}{printed}", dim=True)
+    else:
+        click.echo(f"{click.style(hit.title or hit.id, bold=True)}, page {hit.page}{printed}")
+        click.secho(f"  {hit.id}, in {hit.part}" if hit.part else f"  {hit.id}", dim=True)
     snippet = hit.snippet
     for start, end in reversed(hit.highlights):
         snippet = snippet[:start] + click.style(snippet[start:end], fg="yellow", bold=True) + snippet[end:]

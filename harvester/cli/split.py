@@ -69,7 +69,7 @@ def _fill(
     readings = read_ahead([file.absolute() for file in files], pool, limits)
     # These load while the workers read.
     from harvester.derived.cases.corrections import describe
-    from harvester.derived.cases.folder.writing import SHEET, open_folder
+    from harvester.derived.cases.folder.writing import next_step, open_folder
 
     # A volume is many small objects with no cycles, which the collector would go over again and again.
     gc.set_threshold(1_000_000)
@@ -88,7 +88,7 @@ def _fill(
         folder.write(pool, dict(sources) if pdf else {})
     for line in describe(made) if made is not None else ():
         report(line)
-    report(f"Open {out / 'index.html'}, and proofread the flagged rows of {out / SHEET}.")
+    report(next_step(out))
     if folder.left_as_printed:
         report(
             f"{counted(folder.left_as_printed, 'document')} could not flow, and kept the printed lines: "

@@ -19,3 +19,5 @@ class Hit:
     offset: int | None = None
     # The case or the speech that the match is in.
     part: str | None = None
+    # Whether that part has pages of its own, by which it is cited: a case has, and a speech has not.
+    part_has_pages: bool = False

@@ -24,7 +24,7 @@ _PAGE = (
     .where(pages.c.pk == bindparam("pk"))
 )
 _PART = (
-    select(parts.c.title, parts.c.date)
+    select(*parts.c["title", "date", "start"])
     .join(documents)
     .where(parts.c.document_pk == bindparam("document"))
     .where(parts.c.first_page <= bindparam("page"), parts.c.last_page >= bindparam("page"))
@@ -71,6 +71,7 @@ class Snippets:
             highlights=highlights,
             offset=offset,
             part=part.title if part else None,
+            part_has_pages=part is not None and part.start is None,
         )
 
     def _marks(self, text: str) -> list[Span]:

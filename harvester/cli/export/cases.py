@@ -9,7 +9,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._options import form_option, out_option
-from harvester.derived.cases.folder.writing import SHEET
+from harvester.derived.cases.folder.writing import next_step
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
 
@@ -32,7 +32,7 @@ def command(archive: Archive, filters: Filters, out: Path, pdf: bool, flowing: b
     for line in (*tallies, *problems):
         click.echo(line, err=True)
     if tallies:
-        click.echo(f"Open {out / 'index.html'}, and proofread the flagged rows of {out / SHEET}.", err=True)
+        click.echo(next_step(out), err=True)
     else:
         click.echo("No cases were chosen. `harvester crawl scotus` brings them into the archive.", err=True)
     sys.exit(Exit.NEEDS_ATTENTION if problems else Exit.OK)

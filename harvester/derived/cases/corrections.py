@@ -111,7 +111,8 @@ def change(edition: Edition, case: Case, typed: Mapping[str, str]) -> Correction
     return Correction(case_id=case.id, action="change", values=changes) if changes else None
 
 
-def addition(edition: Edition, typed: Mapping[str, str]) -> Correction:
+def addition(edition: Edition, typed: Mapping[str, str], earlier: Sequence[Correction] = ()) -> Correction:
+    """The `earlier` corrections will be recorded together with this one."""
     if is_term(edition.number):
         raise UsageError("A slip opinion is added with its file, and cannot be typed in.")
     given = _parse({name: text for name, text in typed.items() if text.strip()})
@@ -123,7 +124,7 @@ def addition(edition: Edition, typed: Mapping[str, str]) -> Correction:
     given.setdefault("kind", kinds.get(edition.section(given["first_page"]) or "", "opinion"))
     case = Case(volume=edition.number, **given)
     _check_days(edition, case, given)
-    return Correction(case_id=_id_for(edition, case), action="add", values=given)
+    return Correction(case_id=_id_for(edition, case, earlier), action="add", values=given)
 
 
 def describe(corrections: Sequence[Correction]) -> Iterator[str]:
@@ -145,10 +146,12 @@ def _parse(typed: Mapping[str, str]) -> dict[str, Any]:
     return parsed
 
 
-def _id_for(edition: Edition, new: Case) -> str:
+def _id_for(edition: Edition, new: Case, earlier: Sequence[Correction]) -> str:
     """A case that has been moved to another page keeps its id, so one at its old page needs another."""
     ids = chain([case_id(new)], (f"{case_id(new)}.{number}" for number in count(2)))
-    return next(each for each in ids if edition.cases.get(each, new).first_page == new.first_page)
+    starts = {case.id: case.first_page for case in edition.cases.values()}
+    starts |= {each.case_id: each.values["first_page"] for each in earlier if "first_page" in each.values}
+    return next(each for each in ids if starts.get(each, new.first_page) == new.first_page)
 
 
 def _check_days(edition: Edition, case: Case, changes: Mapping[str, Any]) -> None:

@@ -96,9 +96,10 @@ class _Comparison:
     def corrections(self) -> list[Correction]:
         found: list[Correction] = []
         seen: set[str] = set()
-        for row in self._rows:
+        # New cases come last, as one may start on the page that another is moved from.
+        for row in sorted(self._rows, key=lambda row: not row["case_id"]):
             try:
-                correction = self._correction(row)
+                correction = self._correction(row, found)
                 case_id = correction.case_id if correction else row["case_id"]
                 if case_id and case_id in seen:
                     raise UsageError(f"{case_id} has two rows. For a new case, leave case_id empty.")
@@ -117,7 +118,7 @@ class _Comparison:
         shown = [each for each in self._edition.corrections if each.serial <= revision]
         return self._edition.as_written(md5s).cases_after(shown)
 
-    def _correction(self, row: Row) -> Correction | None:
+    def _correction(self, row: Row, earlier: list[Correction]) -> Correction | None:
         case_id = row["case_id"]
         written, current = self._written.get(case_id), self._edition.cases.get(case_id)
         if row["kind"].lower() == REMOVE:
@@ -142,9 +143,9 @@ class _Comparison:
             if edited:
                 raise UsageError(f"{case_id} has been removed or superseded since this sheet was written.")
             return None
-        return self._addition(row, typed)
+        return self._addition(row, typed, earlier)
 
-    def _addition(self, row: Row, typed: dict[str, str]) -> Correction | None:
+    def _addition(self, row: Row, typed: dict[str, str], earlier: list[Correction]) -> Correction | None:
         case_id, cases = row["case_id"], self._edition.cases
         if case_id and not typed.get("caption"):
             raise UsageError(f"There is no case {case_id}.")
@@ -154,7 +155,7 @@ class _Comparison:
             for case in cases.values()
         ):
             del typed["short_name"]
-        new = addition(self._edition, typed)
+        new = addition(self._edition, typed, earlier)
         if re.fullmatch(rf"{self._edition.number}\.US\.[A-Za-z0-9.-]{{1,80}}", case_id):
             return replace(new, case_id=case_id)
         if new.case_id not in cases:
@@ -164,7 +165,7 @@ class _Comparison:
         ):
             raise UsageError(f"There is a case {new.case_id} already. Correct its row instead.")
         return change(
-            self._edition, cases[new.case_id], {name: typed[name] for name in new.values if name in typed}
+            self._edition, cases[new.case_id], {name: typed[name] for name in new.values if typed.get(name)}
         )
 
     def _typed(self, row: Row, case: Case | None) -> dict[str, str]:

@@ -14,7 +14,7 @@ HEARING = "CHRG-112shrg90773"
 
 
 @pytest.fixture(scope="module")
-def found(data, tmp_path_factory):
+def printed(data, tmp_path_factory):
     harvest = Harvest(tmp_path_factory.mktemp("real"))
     with Site() as site:
         serve_volumes(site, {502: (data / "scotus/volumes/502bv.pdf").read_bytes()})
@@ -23,11 +23,16 @@ def found(data, tmp_path_factory):
         harvest.crawl("gpo", base_url=site.url, committees="senate-finance", congresses=112)
 
     def run(*arguments):
-        done = CliRunner().invoke(search.command, [*arguments, "--json", "--archive", str(harvest.archive)])
+        done = CliRunner().invoke(search.command, [*arguments, "--archive", str(harvest.archive)])
         assert (done.exit_code, done.stderr) == (0, "")
-        return json_lines(done.stdout)
+        return done.stdout
 
     return run
+
+
+@pytest.fixture
+def found(printed):
+    return lambda *arguments: json_lines(printed(*arguments, "--json"))
 
 
 @pytest.mark.parametrize(
@@ -54,6 +59,13 @@ def test_a_case_is_found_as_lawyers_name_it(found, typed, docket):
 def test_a_pin_citation_opens_at_its_page(found, typed):
     first = found(typed)[0]
     assert (first["case_id"], first["label"], first["page"]) == ("502.US.9", "13", 171)
+
+
+def test_a_page_is_headed_by_its_case(printed):
+    assert printed('"complete judicial immunity"').splitlines()[:2] == [
+        "Mireles v. Waco, 502 U.S. 9, at 9",
+        "  scotus/502bv, page 167 (printed as 9)",
+    ]
 
 
 def test_a_page_has_the_date_and_the_author_of_its_case(found):

@@ -106,6 +106,31 @@ def test_corrections_change_add_and_remove_cases_and_outlive_splitting_again(spl
     assert page_at(out, "900/900.US.4_1.html").css("div.page::attr(value)").getall() == ["4"]
 
 
+def test_one_sheet_moves_a_first_page_and_adds_a_case_at_the_old_one(split, out, tmp_path):
+    assert split(bound=volume_pages()).stderr.endswith("index.html. No case is flagged.\n")
+    cases = cases_in(out)
+    cases["900.US.1"] |= {"first_page": "2", "flags": "Ask the printer"}
+    new = dict.fromkeys(cases["900.US.1"], "") | {"citation": "900 U.S. 1", "caption": "LAMP v. POST"}
+    sheet = save_rows(out / "cases.csv", [new, *cases.values()])
+    copy = save_rows(tmp_path / "copy.csv", [new, *cases.values()])
+
+    assert "proofread the flagged rows" in split("--corrections", sheet).stderr
+    assert "Cases corrected: 0." in split("--corrections", copy).stderr
+
+    assert [(row["case_id"], row["citation"], row["short_name"]) for row in cases_in(out).values()][:2] == [
+        ("900.US.1.2", "900 U.S. 1", "Lamp v. Post"),
+        ("900.US.1", "900 U.S. 2", "Abel v. Baker"),
+    ]
+
+
+def test_readers_see_no_local_folder_and_no_link_to_the_proofreaders_sheet(split, out):
+    split(**{"my volume": volume_pages()})
+
+    for name in ("900/index.html", "900/900.US.1_1.html"):
+        assert page_at(out, name).css("footer::text").get().startswith("Source: my volume.pdf (MD5 ")
+    assert page_at(out, "../index.html").css("a::attr(href)").getall() == ["US/900/index.html"]
+
+
 def test_what_a_spreadsheet_does_to_a_sheet_is_no_correction(split, out, tmp_path):
     split(bound=volume_pages())
     cases = cases_in(out)

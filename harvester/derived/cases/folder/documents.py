@@ -7,6 +7,7 @@ from datetime import date
 from html import escape
 from itertools import zip_longest
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from extractors.text.dates import MONTHS
 from extractors.usreports.model import Case, is_term
@@ -135,7 +136,7 @@ def render_document(
     body = (
         f"{nav}<header>\n<h1>{escape(document.title)}</h1>\n"
         f'<p class="citation">{escape(cited)}{edition}</p>\n{facts}{flags}</header>\n'
-        f"<main>\n{text.html}</main>\n{nav}<footer>Source: {escape(source.url)} (MD5 {source.md5})</footer>\n"
+        f"<main>\n{text.html}</main>\n{nav}<footer>{source_line(source)}</footer>\n"
     )
     metas = "".join(
         f'<meta name="{name}" content="{escape(value)}">\n' for name, value in _metas(document, days) if value
@@ -148,6 +149,12 @@ def render_forwarding(address: str) -> str:
     body = f'<p>This slip opinion is now <a href="{address}">in the United States Reports</a>.</p>\n'
     refresh = f'<meta http-equiv="refresh" content="0; url={address}">\n'
     return html_page("Superseded slip opinion", body, root="../../", metas=refresh)
+
+
+def source_line(source: Print) -> str:
+    """Of a local file only the name, since its folders are the keeper's own affair."""
+    shown = unquote(source.url.rpartition("/")[2]) if source.url.startswith("file:") else source.url
+    return f"Source: {escape(shown)} (MD5 {source.md5})"
 
 
 def long_date(day: str) -> str:

@@ -15,6 +15,7 @@ from harvester.derived.cases.folder.documents import (
     folder_of,
     html_page,
     long_date,
+    source_line,
     volume_name,
 )
 from harvester.derived.cases.typography.markup import anchor
@@ -53,8 +54,7 @@ def volume_index(edition: Edition, contents: Contents) -> str:
         rows = [_cells(case, contents) for case in of_day]
         label = f"<summary>{long_date(day) if day else 'Undated'} ({len(rows):,})</summary>"
         parts.append(f"<details>{_table(label, ('Page', 'Case', 'Docket'), rows)}</details>\n")
-    sources = (f"Source: {escape(each.url)} (MD5 {each.md5})" for each in edition.prints)
-    parts.append(f"</main>\n<footer>{'<br>'.join(sources)}</footer>\n")
+    parts.append(f"</main>\n<footer>{'<br>'.join(map(source_line, edition.prints))}</footer>\n")
     return html_page(title, "".join(parts), root="../../")
 
 
@@ -78,7 +78,6 @@ def set_index(summaries: Mapping[int, str]) -> str:
         for volume, text in summaries.items()
     ]
     body = (
-        '<nav><a href="cases.csv">All cases (CSV)</a></nav>\n'
         "<header>\n<h1>United States Reports</h1>\n</header>\n"
         f"<main>\n{_table('', ('Volume', 'Contents'), rows)}</main>\n"
     )

@@ -1,5 +1,6 @@
 """The folder that `split` and `export cases` write. It grows, and it works with no server."""
 
+import csv
 import fcntl
 import hashlib
 import shutil
@@ -50,6 +51,14 @@ def open_folder(path: Path) -> Iterator["CaseFolder"]:
     with (state.folder / "lock").open("ab") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield CaseFolder(path, state)
+
+
+def next_step(path: Path) -> str:
+    """What a person should do with a folder that has been written."""
+    with (path / SHEET).open(encoding="utf-8", newline="") as sheet:
+        is_flagged = any(row["flags"] for row in csv.DictReader(sheet))
+    task = f", and proofread the flagged rows of {path / SHEET}." if is_flagged else ". No case is flagged."
+    return f"Open {path / 'index.html'}{task}"
 
 
 class CaseFolder:
