@@ -33,12 +33,12 @@ def score_text(text: str) -> float | None:
 
     None when there are too few words, or when the text looks sound but no word list fits it.
     """
-    return _assess(text)[1]
+    return _assess(_samples(text))[1]
 
 
 def detect_language(text: str) -> str | None:
     """An ISO 639-1 code, or None when no word list fits."""
-    return _assess(text)[0]
+    return _assess(_samples(text))[0]
 
 
 def has_english_names_and_words(text: str) -> bool:
@@ -48,7 +48,7 @@ def has_english_names_and_words(text: str) -> bool:
     return known >= max(_FEWEST_WORDS, len(long) / 2)
 
 
-# A short document is asked for its score, and then for its language.
+# A short document is asked for its score, and then for its language. The cache must keep no long text.
 @lru_cache(maxsize=1)
 def _assess(text: str) -> tuple[str | None, float | None]:
     tokens = _tokens(text)
@@ -62,10 +62,14 @@ def _assess(text: str) -> tuple[str | None, float | None]:
     return _look_closer(tokens[:: len(tokens) // (2 * _SAMPLE_WORDS) + 1], language, score)
 
 
+def _samples(text: str) -> str:
+    if len(text) <= _LONGEST_TEXT:
+        return text
+    starts = range(0, len(text), len(text) // 10)
+    return "\n".join(text[start : start + _LONGEST_TEXT // 10] for start in starts)
+
+
 def _tokens(text: str) -> list[str]:
-    if len(text) > _LONGEST_TEXT:
-        starts = range(0, len(text), len(text) // 10)
-        text = "\n".join(text[start : start + _LONGEST_TEXT // 10] for start in starts)
     for hyphen in "-¬\xad‐⸗":
         if hyphen in text:
             text = text.replace(f"{hyphen}\n", "")

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Archive:
-    """A collection of documents. Only `documents`, `search`, `count` and `close` are public."""
+    """A collection of documents. Only `documents`, `search`, `count`, `look_up` and `close` are public."""
 
     def __init__(
         self, folder: str | PathLike[str] | None = None, *, config: Config | None = None, create: bool = False
@@ -73,6 +73,12 @@ class Archive:
         """How many pages the query finds."""
         with self.catalog.read() as db:
             return _search(db, query, Filters.of(**filters)).count
+
+    def look_up(self, name: str, *, limit: int = 20, **filters: Any) -> list[dict[str, Any]]:
+        """What a name or a citation stands for, such as a case, as `harvester search --json` lists it."""
+        with self.catalog.read() as db:
+            found = derivations.matches(db, name, Filters.of(**filters), limit)
+        return [match.fields for match in found]
 
     def select(self, filters: Filters, *, pages: bool = False) -> Iterator[Record]:
         with self.catalog.read() as db:

@@ -161,3 +161,7 @@ def _count_outdated(db: Db, derivation: Derivation, filters: Filters | None) -> 
     where = tuple(pair for pair in (filters or Filters()).where if fold(pair[0]) not in derivation.where_keys)
     chosen = replace(filters or Filters(), where=where).on_documents()
     return db.scalar(select(func.count(top_level.distinct())).where(applies, chosen, ~done.exists())) or 0
+
+
+def matches(db: Db, typed: str, filters: Filters, limit: int) -> list[Match]:
+    return [one for each in registry() for one in each.search(db, typed, filters, limit)][:limit]

@@ -61,8 +61,7 @@ def command(
             return
         # What is derived comes first, but leaves half the room to pages. Its names know no operators.
         room = limit - min(found.count, limit // 2)
-        deriving = derivations.registry() if found.query.is_plain else ()
-        matches = [one for each in deriving for one in each.search(db, typed, filters, room)][:room]
+        matches = derivations.matches(db, typed, filters, room) if found.query.is_plain else []
         hits = found.best(limit - len(matches))
     if as_json:
         print_json([*(match.fields for match in matches), *map(asdict, hits)])

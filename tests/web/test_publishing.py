@@ -199,7 +199,7 @@ def test_a_case_is_published_by_its_own_date_and_a_member_by_its_own_type(privat
 
 
 def test_citations_lead_only_to_what_is_published(private):
-    """Abel, of 2029, cites the orders of 2030 on page 801. One of 2031, on page 802, cites the first."""
+    """An order of 2031, on page 802, cites one of 2030, on page 801."""
 
     def citers():
         visitor.go("/cases/900.US.801.30-101")
@@ -208,15 +208,16 @@ def test_citations_lead_only_to_what_is_published(private):
     with publish(private.archive, until="2031") as visitor:
         assert [each.partition("#")[0] for each in citers()] == [f"{HOME}cases/900.US.802.30-101"]
         visitor.go("/volumes/900/802")
+        assert visitor.page.xpath("//a[contains(@href, '801')]")
     with publish(private.archive, until="2030") as visitor:
         assert citers() == []
         visitor.go("/volumes/900/802", 404)
-        sent = walk(visitor, "/cases/900.US.1")
-        assert f"{HOME}volumes/900/801" in sent
+        sent = walk(visitor, "/volumes/900/801")
         assert leaks(sent, SECRETS | {"the later order": "900.us.802"}) == set()
-    with publish(private.archive, until="2029") as visitor:
+    with publish(private.archive, since="2031") as visitor:
         visitor.go("/volumes/900/801", 404)
-        assert not [each for each in walk(visitor, "/cases/900.US.1") if "/volumes/900/" in each]
+        assert "ante, p. 801" in visitor.go("/volumes/900/802")
+        assert not visitor.page.xpath("//a[contains(@href, '801')]")
 
 
 def test_what_is_removed_or_added_meanwhile_goes_and_comes_at_once(archive, harvest, files):

@@ -3,6 +3,7 @@
 import pytest
 from click.testing import CliRunner
 
+from harvester import Archive
 from harvester.cli import search
 from tests.crawling.harness import Harvest
 from tests.sites.govinfo import Govinfo, Package
@@ -14,16 +15,20 @@ HEARING = "CHRG-112shrg90773"
 
 
 @pytest.fixture(scope="module")
-def printed(data, tmp_path_factory):
+def folder(data, tmp_path_factory):
     harvest = Harvest(tmp_path_factory.mktemp("real"))
     with Site() as site:
         serve_volumes(site, {502: (data / "scotus/volumes/502bv.pdf").read_bytes()})
         harvest.crawl("scotus", base_url=site.url)
     with Govinfo([Package(HEARING, mods=(data / f"hearings/mods/{HEARING}.mods.xml").read_bytes())]) as site:
         harvest.crawl("gpo", base_url=site.url, committees="senate-finance", congresses=112)
+    return harvest.archive
 
+
+@pytest.fixture
+def printed(folder):
     def run(*arguments):
-        done = CliRunner().invoke(search.command, [*arguments, "--archive", str(harvest.archive)])
+        done = CliRunner().invoke(search.command, [*arguments, "--archive", str(folder)])
         assert (done.exit_code, done.stderr) == (0, "")
         return done.stdout
 
@@ -48,8 +53,11 @@ def found(printed):
         ("22O112", "112, Orig."),
     ],
 )
-def test_a_case_is_found_as_lawyers_name_it(found, typed, docket):
-    assert found(typed)[0]["docket"] == docket
+def test_a_case_is_found_as_lawyers_name_it(found, folder, typed, docket):
+    first = found(typed)[0]
+    assert first["docket"] == docket
+    with Archive(folder) as archive:
+        assert archive.look_up(typed, limit=1) == [first]
 
 
 @pytest.mark.parametrize(

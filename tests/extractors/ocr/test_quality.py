@@ -94,3 +94,10 @@ def test_the_cache_may_be_raced_for_cut_short_or_missing(tmp_path):
     scores += [start(cache).communicate()[0] for cache in (tmp_path, compiled / "no folder")]
     assert set(map(float, scores)) == {score_text(PASSAGES["bg"])}
     assert compiled.stat().st_size > 1000
+
+
+def test_a_long_text_is_not_kept_once_it_is_scored():
+    text = "The keeper lit the lamp at dusk. " * 10_000
+    references = sys.getrefcount(text)
+    assert score_text(text) > 0.9
+    assert sys.getrefcount(text) == references
