@@ -24,6 +24,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as many tests wait for a server's pauses."""
+    return os.cpu_count() + 1
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real files, which the repository does not hold."""

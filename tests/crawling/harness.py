@@ -6,6 +6,7 @@ import sys
 import time
 
 from harvester.archive import Archive
+from tests import forked
 from tests.sites.server import Reply
 from tests.support import environment, harvester
 
@@ -34,8 +35,10 @@ class Harvest:
         variables = environment(TERM="xterm", **(env or {}))
         return _Background(command, cwd=self.folder, env=variables, stderr=stderr, text=True)
 
-    def run(self, *arguments, **options):
-        return harvester(*arguments, cwd=self.folder, **options)
+    def run(self, *arguments, status=0, env=None, stdin=None):
+        if env is None and stdin is None:
+            return forked.harvester(*arguments, cwd=self.folder, status=status)
+        return harvester(*arguments, cwd=self.folder, status=status, env=env, stdin=stdin)
 
     def records(self, **filters):
         """By id, with their pages."""

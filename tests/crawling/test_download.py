@@ -6,8 +6,7 @@ import random
 from dataclasses import replace
 
 from harvester.demo.pdf import build_pdf
-from tests.crawling.harness import shelve, wait_until
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest, shelve, wait_until
 from tests.sites.server import Reply, redirect
 
 PDF = build_pdf(["The first page.", "The second page."])
@@ -110,7 +109,7 @@ def test_a_record_keeps_the_listed_address_and_a_harmless_name(harvest, site):
 
 
 def test_a_download_that_broke_off_behind_its_last_byte_costs_no_further_try(tmp_path, site):
-    harvest, whole = ForkedHarvest(tmp_path), Reply("High water at noon.", "text/plain", validators=True)
+    harvest, whole = Harvest(tmp_path), Reply("High water at noon.", "text/plain", validators=True)
     endless = replace(whole, chunked=True, announce_length=False, cut_at=-5, linger=0.2)
     shelve(site, {"/tides.txt": [endless, whole]})
     harvest.crawl("shelf", base_url=site.url, status=3)

@@ -1,6 +1,6 @@
 """Error pages, challenges and walls that come with status 200, from a source that is no feed."""
 
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest
 from tests.sites.server import Reply
 from tests.support import json_lines
 
@@ -10,7 +10,7 @@ def page(title, text):
 
 
 def test_they_are_never_a_document_or_a_version_until_a_person_says_so(tmp_path, site):
-    harvest, missing = ForkedHarvest(tmp_path), page("Page not found", "Try a search.")
+    harvest, missing = Harvest(tmp_path), page("Page not found", "Try a search.")
     site["/report"], site["/missing"] = [page("Report", "The bell was not found."), missing], missing
     site["/file.pdf"] = page("Just a moment...", "Checking your browser.")
     for number in range(3):

@@ -9,7 +9,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.demo.pdf import build_pdf
 from harvester.exports import parquet
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest
 from tests.sites.server import Reply, Site
 from tests.spiders.test_article_text import STORY
 from tests.support import json_lines, zipped
@@ -23,7 +23,7 @@ FRENCH = (
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    harvest = ForkedHarvest(tmp_path_factory.mktemp("corpus"))
+    harvest = Harvest(tmp_path_factory.mktemp("corpus"))
     pages = [text.replace(". ", ".\n").replace(", ", ",\n") for text in (STORY, FRENCH)]
     with Site() as site:
         site["/a.txt"] = Reply(STORY, "text/plain")

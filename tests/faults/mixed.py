@@ -4,8 +4,8 @@ import random
 from collections import Counter
 
 from harvester.demo.pdf import build_pdf
+from tests import forked
 from tests.crawling.harness import command_line, shelve
-from tests.faults import forked
 from tests.faults.databases import Snapshot
 from tests.faults.state import holdings
 from tests.sites.misbehaving import HARMLESS, LASTING, NOTICES, OF_THE_SITE, PASSING

@@ -5,9 +5,9 @@ import random
 from harvester.archive import Archive
 from harvester.archive.audit.checking import audit
 from harvester.demo.pdf import build_pdf
+from tests import forked
 from tests.archive.damaging import flip_a_bit, original
 from tests.crawling.harness import command_line, shelve
-from tests.faults import forked
 from tests.sites.server import Reply
 from tests.support import zipped
 

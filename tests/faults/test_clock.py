@@ -1,6 +1,5 @@
 """What one run with a clock that is a year fast has stored does no harm."""
 
-import pytest
 from sqlalchemy import update
 
 from harvester.archive import Archive
@@ -9,16 +8,11 @@ from harvester.archive.ledger import entries
 from harvester.archive.records import retrieval
 from harvester.sources.feeds.store import polls
 from harvester.summary import problems_of_runs
+from tests import forked
 from tests.crawling.harness import command_line, shelve
-from tests.faults import forked
 from tests.faults.injection import FastClock
 from tests.sites.feeds import rss, stories
 from tests.sites.server import Reply
-
-
-@pytest.fixture
-def harvest(tmp_path):
-    return forked.ForkedHarvest(tmp_path)
 
 
 def crawl_next_year(harvest, spider, **given):

@@ -9,8 +9,8 @@ from contextlib import suppress
 import psutil
 
 from harvester.errors import Exit
+from tests import forked
 from tests.crawling.harness import wait_until
-from tests.faults import forked
 from tests.faults.databases import Snapshot
 from tests.faults.injection import SIGNALS, Fault
 from tests.faults.state import holdings, survey

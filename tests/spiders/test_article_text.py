@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest
 from tests.sites.feeds import item, rss
 from tests.sites.server import Reply
 from tests.sites.wayback import Wayback
@@ -27,7 +27,7 @@ def page(story=STORY):
 def harvest(tmp_path, site):
     site["/story"] = Reply(page())
     (tmp_path / "list.txt").write_text(f"{site.url}/story\n")
-    return ForkedHarvest(tmp_path)
+    return Harvest(tmp_path)
 
 
 def text_of(harvest):

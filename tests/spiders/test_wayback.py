@@ -9,8 +9,7 @@ import pytest
 
 from harvester.demo.pdf import build_pdf
 from harvester.exports.naming import Namer
-from tests.crawling.harness import wait_until
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest, wait_until
 from tests.sites.server import Reply, Site, redirect
 from tests.sites.wayback import INDEX, Wayback, replay
 from tests.support import json_lines
@@ -198,7 +197,7 @@ def test_the_published_limits_are_kept(harvest, site):
 
 
 def test_the_latest_whole_capture_is_taken(tmp_path, site):
-    harvest, archive = ForkedHarvest(tmp_path), Wayback(site)
+    harvest, archive = Harvest(tmp_path), Wayback(site)
     cut = {"Warning": '299 wayback content truncated by "length"'}
     for name in ("cut", "lost", "busy"):
         archive.capture(HOME + name, "1999", page("Superseded"))
@@ -220,7 +219,7 @@ def test_the_latest_whole_capture_is_taken(tmp_path, site):
 
 
 def test_an_index_that_times_out_is_asked_for_less_and_read_on_by_the_next_run(tmp_path, site):
-    harvest, archive = ForkedHarvest(tmp_path), Wayback(site)
+    harvest, archive = Harvest(tmp_path), Wayback(site)
     for name, year in [("a", "2010"), ("b", "2010"), ("c", "2010"), ("c", "2011"), ("d", "2010")]:
         archive.capture(HOME + name, year, page(f"{name} in {year}"))
     index, given = site.answers[INDEX], {"url": "example.org", "base_url": site.url, "captures": "all"}

@@ -3,7 +3,7 @@
 import pytest
 
 from harvester.demo.pdf import build_pdf
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest
 from tests.triage.built import marc_record, submission, title_page
 from tests.triage.importer import import_batch, stock_registry
 from tests.triage.test_triage import batched, results
@@ -25,7 +25,7 @@ def triage(tmp_path):
             (tmp_path / "records.mrc").write_bytes(b"".join(each.as_marc() for each in records))
             flags += ("--marc", "records.mrc")
         arguments = ("triage", path, "--out", "out", "--departments", "list.csv", "--workers", "1", *flags)
-        return ForkedHarvest(tmp_path).run(*arguments, status=status)
+        return Harvest(tmp_path).run(*arguments, status=status)
 
     return run
 

@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from harvester.crawling.http.transport.compression import decompress, zstd
 from harvester.crawling.http.transport.head import tidy_head
 from harvester.demo.pdf import build_pdf
-from tests.crawling.harness import shelve
-from tests.faults.forked import ForkedHarvest
+from tests.crawling.harness import Harvest, shelve
 from tests.sites.misbehaving import HARMLESS, PASSING
 from tests.sites.server import Reply, Site, redirect
 
@@ -39,7 +38,7 @@ def path_of(fault, ending):
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory):
     """The records by path, after one try at each."""
-    harvest = ForkedHarvest(tmp_path_factory.mktemp("answers"))
+    harvest = Harvest(tmp_path_factory.mktemp("answers"))
     with Site() as site:
         answers = {path_of(name, "csv"): fault(site, CSV) for name, fault in (HARMLESS | PASSING).items()}
         answers |= {path_of(name, "pdf"): fault(site, PDF) for name, fault in HARMLESS.items()}

@@ -2,19 +2,11 @@
 
 import json
 
-import pytest
-
-from tests.faults.forked import ForkedHarvest
 from tests.sites.feeds import article, item, rss
 from tests.sites.server import Reply
 from tests.support import json_lines
 
 WORDPRESS = "<generator>https://wordpress.org/?v=6.5</generator>"
-
-
-@pytest.fixture
-def harvest(tmp_path):
-    return ForkedHarvest(tmp_path)
 
 
 def minutes(*numbers, older=None, rel="next", head=""):

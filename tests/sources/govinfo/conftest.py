@@ -2,14 +2,7 @@ from functools import partial
 
 import pytest
 
-from tests.faults.forked import ForkedHarvest
 from tests.sites.govinfo import Govinfo
-
-
-@pytest.fixture
-def harvest(tmp_path):
-    """These crawls are many and short, so imports would be most of their cost."""
-    return ForkedHarvest(tmp_path)
 
 
 @pytest.fixture

@@ -6,14 +6,15 @@ import signal
 import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from subprocess import CompletedProcess
+from tempfile import TemporaryDirectory
 
 from harvester.cli import main
-from tests.crawling.harness import Harvest
 from tests.support import environment
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["tests.faults.preloaded"])
+_CONTEXT.set_forkserver_preload(["tests.preloaded"])
 
 
 @dataclass
@@ -22,12 +23,15 @@ class Ending:
     log: str
 
 
-class ForkedHarvest(Harvest):
-    def run(self, *arguments, status=0, env=None):
-        with started(self.folder, list(map(str, arguments)), env=env) as process:
-            ending = ending_of(process, self.folder, seconds=280)
-        assert ending.status == status, f"exit {ending.status}\n{ending.log[-4000:]}"
-        return CompletedProcess(arguments, ending.status, (self.folder / "output").read_text(), ending.log)
+def harvester(*arguments, cwd, status=0):
+    """As `tests.support.harvester`. What it prints is kept outside `cwd`."""
+    with TemporaryDirectory() as name:
+        outputs = Path(name)
+        with started(cwd, list(map(str, arguments)), outputs=outputs) as process:
+            ending = ending_of(process, outputs, seconds=280)
+        printed = (outputs / "output").read_text("utf-8")
+    assert status in (None, ending.status), f"exit {ending.status}\n{ending.log[-4000:]}"
+    return CompletedProcess(arguments, ending.status, printed, ending.log)
 
 
 def warm_up():
@@ -38,9 +42,9 @@ def warm_up():
 
 
 @contextmanager
-def started(folder, arguments, fault=None, env=None):
+def started(folder, arguments, fault=None, outputs=None):
     """Gives the process. It leads a process group, like a shell's job, and is killed on the way out."""
-    process = _CONTEXT.Process(target=_run, args=(folder, arguments, fault, environment(**(env or {}))))
+    process = _CONTEXT.Process(target=_run, args=(folder, arguments, fault, environment(), outputs or folder))
     process.start()
     try:
         yield process
@@ -61,12 +65,14 @@ def run(folder, arguments, fault=None):
         return ending_of(process, folder)
 
 
-def _run(folder, arguments, fault, variables):
+def _run(folder, arguments, fault, variables, outputs):
     os.chdir(folder)
+    # As `python -m` does.
+    sys.path.insert(0, str(folder))
     os.environ.clear()
     os.environ.update(variables)
     for name, stream in (("output", sys.stdout), ("log", sys.stderr)):
-        os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), stream.fileno())
+        os.dup2(os.open(outputs / name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), stream.fileno())
     if fault:
         fault.install(folder / "archive", folder / "hit")
     sys.argv = ["harvester", *arguments]

@@ -13,6 +13,15 @@ for package in (
     "tests.faults.injection",
 ):
     list(walk_modules_iter(package))
-for module in ("alembic.command", "scrapy.cmdline", "sqlalchemy.dialects.sqlite", "tests.faults.forked"):
+for module in (
+    "alembic.command",
+    "numpy",
+    "psycopg",
+    "rich.progress",
+    "scrapy.cmdline",
+    "sqlalchemy.dialects.postgresql",
+    "sqlalchemy.dialects.sqlite",
+    "tests.forked",
+):
     import_module(module)
 gc.freeze()
