@@ -73,7 +73,7 @@ def test_cases_are_searched_exported_and_corrected(harvest, site, tmp_path, eith
     exported, split = tmp_path / "exported", tmp_path / "split"
 
     assert found(harvest, "900 U.S. 3") == ["900.US.1"]
-    assert "in Abel v. Baker, 900 U.S. 1" in harvest.run("search", "dusk").stdout
+    assert "Abel v. Baker, 900 U.S. 1, at 1" in harvest.run("search", "dusk").stdout
     assert [hit.label for hit in harvest.search('"Secretary of State"')] == ["1"]
     assert "I would light it." in harvest.run("show", "900.US.1", "--page", 3).stdout
     with Archive(harvest.archive) as archive, archive.catalog.read() as db:
