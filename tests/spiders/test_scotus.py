@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 from scrapy.settings import Settings
@@ -113,8 +114,10 @@ def test_cases_are_searched_exported_and_corrected(harvest, site, tmp_path, eith
 
 def files_in(folder, source_url):
     """A PDF holds the time of its making, so only its name counts."""
+    # The foot of a page gives only the name of a local file.
+    source = re.compile(f"{re.escape(source_url)}|(?<=Source: )v.pdf")
     return {
-        file.relative_to(folder): file.suffix == ".pdf" or file.read_text().replace(source_url, "")
+        file.relative_to(folder): file.suffix == ".pdf" or source.sub("", file.read_text())
         for file in folder.rglob("*")
         if file.is_file() and ".harvester" not in file.parts
     }
