@@ -8,6 +8,7 @@ from extractors.theses.records import numbers_in
 from extractors.theses.submissions import Submission
 
 SUFFIXES = (".pdf", ".txt")
+_MOST_CHAPTERS = 20
 _DAY = re.compile(r"(?<!\d)((19|20)\d\d[01]\d[0-3]\d)(?!\d)")
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z\d,-])\d{5,6}(?!\d)|\d{9,}")
 _BARE_NUMBER = re.compile(r"(AAI)?\d+\.pdf", re.IGNORECASE)
@@ -30,6 +31,9 @@ def is_of_one_thesis(folder: Path, files: Sequence[Path], submissions: int, know
     bare = (file.stem for file in inside if _BARE_NUMBER.fullmatch(file.name))
     others = others.union(*map(_likely_numbers, bare))
     if not own:
+        # A box or an order may have a long number too.
+        if not submissions and len(main_candidates(folder, files, [])) > _MOST_CHAPTERS:
+            return False
         # ProQuest's upload folders have shorter numbers.
         own = set(numbers_in(name)) if submissions else _likely_numbers(name)
         others = set() if submissions and len(others) < 2 else others.union(*map(_likely_numbers, parts))

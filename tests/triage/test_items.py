@@ -70,6 +70,11 @@ def test_a_folder_of_theses_is_not_taken_for_one(triage, tmp_path):
     assert "may be two theses" in results(tmp_path / "out")["7000003"]["reason"]
 
 
+def test_a_box_with_a_long_number_is_not_one_thesis(triage, tmp_path):
+    triage({f"box 7000009/etd-{number}.txt": TITLE for number in range(21)})
+    assert list(statuses(tmp_path).values()) == ["placed"] * 21
+
+
 def test_a_thesis_without_a_record_is_no_appendix_of_its_neighbour(triage, tmp_path):
     triage({"7000001/7000001.pdf": PDF, "7000001/7000002.pdf": PDF}, records=[marc_record("7000001")])
     assert set(statuses(tmp_path)) == {"7000001", "7000002"}
