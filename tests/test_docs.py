@@ -83,5 +83,6 @@ def test_the_python_example_runs_without_scrapy(harvest):
     kind, title, hit, count, record = printed.decode().splitlines()
     assert (kind, title) == ("application/pdf", "Lamps [None, None]")
     assert hit.endswith("/report 2 A lighthouse.")
-    assert count.isdigit()
+    # The title, "Lamps", finds the first page.
+    assert count == "2"
     assert record.endswith("/report 23")
