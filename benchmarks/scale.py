@@ -22,7 +22,7 @@ from click.testing import CliRunner
 import harvester
 from benchmarks.serving import serve_folder
 from benchmarks.speed.measuring import HARVESTER, ROOT, Cost, measure
-from harvester.cli import status
+from harvester.cli.collect import status
 from harvester.demo.pdf import build_pdf
 
 _ISSUE_PAGES = 20

@@ -1,9 +1,7 @@
-"""The `harvester` command. Each module here that defines `command` is the subcommand of that name."""
+"""The `harvester` command. A folder here is a task, and its modules each define a `command`."""
 
-import pkgutil
 import sys
 from importlib import import_module
-from types import ModuleType
 
 import click
 
@@ -11,30 +9,30 @@ from extractors.errors import InputError
 from harvester.errors import HarvesterError, as_harvester_error
 from harvester.version import __version__
 
-_COMMANDS_BY_TASK = {
-    "Start here": ["demo", "doctor"],
-    "Collect": ["crawl", "feeds", "committees", "status", "changes", "diff"],
-    "Search and read": ["search", "show", "serve", "export"],
-    "Look after the collection": ["review", "corrections", "remove", "audit", "move"],
-    "Work on files, with no archive": ["extract", "detect", "ocr", "split", "triage"],
+# For each folder, its heading in `--help` and its commands in the order shown.
+_TASKS = {
+    "start": ("Start here", ["demo", "doctor"]),
+    "collect": ("Collect", ["crawl", "feeds", "committees", "status", "changes", "diff"]),
+    "read": ("Search and read", ["search", "show", "serve", "export"]),
+    "upkeep": ("Look after the collection", ["review", "corrections", "remove", "audit", "move"]),
+    "files": ("Work on files, with no archive", ["extract", "detect", "ocr", "split", "triage"]),
 }
 
 
 class ModuleGroup(click.Group):
-    """Finds subcommands in a package, and imports only the one that runs, so that each starts quickly."""
+    """Imports only the subcommand that runs, so that each starts quickly."""
 
-    def __init__(self, package: ModuleType, name: str, help: str | None) -> None:
+    def __init__(self, name: str, help: str, modules: dict[str, str]) -> None:
         super().__init__(name, help=help, context_settings={"help_option_names": ["-h", "--help"]})
-        self._package = package
+        self._modules = modules
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = pkgutil.iter_modules(self._package.__path__)
-        return sorted(module.name for module in modules if not module.name.startswith("_"))
+        return sorted(self._modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in self._modules:
             return None
-        command: click.Command = import_module(f"{self._package.__name__}.{cmd_name}").command
+        command: click.Command = import_module(self._modules[cmd_name]).command
         _summarise(command)
         return command
 
@@ -44,8 +42,8 @@ class _MainGroup(ModuleGroup):
         commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
         summaries = {name: command.short_help or "" for name, command in commands.items() if command}
         width = max(map(len, summaries))
-        for task, names in _COMMANDS_BY_TASK.items():
-            with formatter.section(task):
+        for heading, names in _TASKS.values():
+            with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), summaries[name]) for name in names])
 
 
@@ -58,9 +56,9 @@ def _summarise(command: click.Command) -> None:
 
 def main() -> None:
     group = _MainGroup(
-        sys.modules[__name__],
         "harvester",
         "Turn documents scattered over the web into a citable, searchable, provably intact collection.",
+        {name: f"{__name__}.{folder}.{name}" for folder, (_, names) in _TASKS.items() for name in names},
     )
     click.version_option(__version__, prog_name="harvester")(group)
     try:

@@ -23,7 +23,7 @@ from extractors.theses.marc import DamagedRecord, read_marc
 from extractors.types import mimes
 from extractors.types.detection import detect_type
 from tests.extractors.formats import files
-from tests.extractors.formats.test_mail import message, wide
+from tests.extractors.formats.mail.test_mail import message, wide
 from tests.properties import damaged, jumbles
 from tests.triage.built import marc_record
 

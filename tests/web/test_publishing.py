@@ -16,7 +16,7 @@ from harvester.archive.records.filters import Filters
 from harvester.demo.pdf import build_pdf
 from harvester.derived.cases.store import lookup
 from harvester.web.views import sitemap
-from tests.archive.test_frozen import thaw
+from tests.archive.db.test_frozen import thaw
 from tests.crawling.harness import Harvest
 from tests.sites.feeds import article, item, rss
 from tests.sites.server import Reply, Site

@@ -11,11 +11,11 @@ from extractors.formats.containers.unpacking import Unpacker
 from extractors.formats.contents import absolute, make_outline, outgoing
 from extractors.formats.pdf.annotations import Annotations, unpack_attachments
 from extractors.formats.pdf.document import DamagedPageError, Pdf, TextPage, open_pdf
-from extractors.formats.pdf.insets import pictured_writing, read_insets, with_inset
 from extractors.formats.pdf.native.objects import Point
 from extractors.formats.pdf.native.page import Box
 from extractors.formats.pdf.properties import read_properties
-from extractors.formats.pdf.survey import is_scanned, survey
+from extractors.formats.pdf.scans.insets import pictured_writing, read_insets, with_inset
+from extractors.formats.pdf.scans.survey import is_scanned, survey
 from extractors.formats.pdf.text import flowing_text, head_and_foot, mend
 from extractors.formats.pdf.words import placed_words
 from extractors.model import Content, Page
@@ -50,7 +50,7 @@ def read_pages(file: Path, numbers: Sequence[int], options: ReadOptions) -> tupl
 def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
     if not engine.can_read(options):
         return page
-    from extractors.formats.pdf.rendering import render_for_ocr
+    from extractors.formats.pdf.scans.rendering import render_for_ocr
 
     most_pixels = min(options.limits.max_pixels, engine.MOST_PIXELS)
     with open_pdf(file) as pdf, closing(Annotations(pdf)) as annotations:
@@ -74,7 +74,7 @@ def ocr_page(file: Path, page: Page, options: ReadOptions) -> Page:
 
 
 def render_page(file: Path, number: int, width: int, limits: Limits) -> "Image":
-    from extractors.formats.pdf.rendering import render_for_display
+    from extractors.formats.pdf.scans.rendering import render_for_display
 
     with open_pdf(file) as pdf:
         return render_for_display(pdf, number, width, min(limits.max_pixels, engine.MOST_PIXELS))
@@ -82,7 +82,7 @@ def render_page(file: Path, number: int, width: int, limits: Limits) -> "Image":
 
 def words_on(file: Path, number: int) -> list[tuple[str, list[Point]]]:
     """The words of a page's own text, with their corners in its picture."""
-    from extractors.formats.pdf.rendering import corners_of
+    from extractors.formats.pdf.scans.rendering import corners_of
 
     words = []
     with open_pdf(file) as pdf, pdf.text_page(number) as source:

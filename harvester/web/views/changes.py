@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from harvester import comparing
+from harvester.archive import comparing
 from harvester.archive.records import changes, retrieval
 from harvester.archive.records.filters import Filters
 from harvester.web.console import console, end_snapshot, snapshot

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from harvester import Archive
-from harvester.cli import search
+from harvester.cli.read import search
 from tests.crawling.harness import Harvest
 from tests.sites.govinfo import Govinfo, Package
 from tests.sites.scotus import serve_volumes

@@ -12,7 +12,7 @@ from harvester.derived.cases.citing.links import Links
 from harvester.derived.cases.citing.mentions import citations_in
 from harvester.derived.cases.citing.targets import Target
 from harvester.derived.cases.query import parse_case_query
-from tests.archive.test_frozen import thaw
+from tests.archive.db.test_frozen import thaw
 from tests.derived.cases.built import slip, write_volume
 from tests.sites.scotus import serve_opinions, serve_volumes
 from tests.sites.server import Reply

@@ -8,7 +8,7 @@ from harvester.archive.db.schema import documents
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.derived.speeches.store import turns
-from tests.archive.test_frozen import thaw
+from tests.archive.db.test_frozen import thaw
 from tests.derived.speeches.conftest import HEARING, REPORT, TEXT_ONLY
 from tests.extractors.hearings.built import TRANSCRIPT, TURNS
 from tests.support import json_lines

@@ -9,7 +9,7 @@ from extractors.model import Page
 from extractors.text.blocks import Table, make_page
 from extractors.text.markup import parse_html
 from extractors.text.web.visible import visible_blocks
-from harvester.exports.xhtml import render_xhtml
+from harvester.exports.documents.xhtml import render_xhtml
 from tests.extractors.formats.files import texts
 
 STORY = [

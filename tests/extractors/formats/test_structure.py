@@ -10,8 +10,8 @@ from extractors.model import Page
 from extractors.text.blocks import Heading, Item, Table, make_page
 from extractors.text.markup import parse_html, text_of
 from extractors.types import mimes
-from harvester.exports.markdown import as_markdown
-from harvester.exports.xhtml import render_xhtml
+from harvester.exports.documents.markdown import as_markdown
+from harvester.exports.documents.xhtml import render_xhtml
 from harvester.records import Record
 from tests.extractors.formats.files import docx, epub, opendocument
 

@@ -1,0 +1,1 @@
+"""The commands that collect documents, and follow what a crawl does."""

@@ -1,0 +1,1 @@
+"""The commands that search, show and write out a collection."""

@@ -1,0 +1,1 @@
+"""The commands to try first."""
