@@ -192,3 +192,17 @@ def test_clean_text_is_utf8_without_controls(text):
 
 def test_cleaning_keeps_what_a_reader_sees():
     assert clean_text("a\r\nb\rc\fd\0e\t\ud83d\ude00\udc80 é") == "a\nb\nc\nde\t😀\ufffd é"
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        b"\x09\x04\x06\0\0\0\x10\0" + bytes(600),
+        b"!BDN\0\0\0\0SM\x17\0" + bytes(600),
+        zipped(("Index/Document.iwa", b"\0\1"), ("Metadata/DocumentIdentifier", "1234")),
+    ],
+    ids=["Excel 4", "pst", "Pages"],
+)
+def test_a_type_without_a_reader_is_skipped_and_not_called_damaged(read, file):
+    document = read(file)
+    assert (document.status, "not supported" in document.reason) == ("skipped", True)

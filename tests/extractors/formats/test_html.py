@@ -89,3 +89,25 @@ def test_xhtml_carries_no_script_from_a_stored_page_or_a_link():
     page = Page(1, "a", html='<p onclick="x()">a<script>x()</script></p>')
     root = etree.fromstring(render_xhtml("t", {}, ["javascript:x()"], [page]).encode())
     assert not root.xpath("//*[local-name()='script'] | //@onclick | //@href")
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("is <del>five</del> <s>six</s> seven", "is ~~five six~~ seven"),
+        ("<strike><p>one<p>two</p></strike>", "~~one~~\n\n~~two~~"),
+        ("<table><tr style='text-decoration: line-through'><td>a<td>b</table>", "~~a~~\t~~b~~"),
+        ("5 <font face=Symbol>m<font face=Arial>g</font></font> in 10<sup>6</sup>", "5 μg in 10^6"),
+        ("<ruby>京都<rt>きょうと</rt></ruby>へ", "京都へ"),
+        ("<math><mn>3</mn><mfrac><mn>1</mn><mn>2</mn></mfrac><mi>sin</mi><mi>x</mi></math>", "3 1/2 sin x"),
+    ],
+)
+def test_html_text_means_what_the_page_shows(read, body, text):
+    assert texts(read(f"<html><meta charset=utf-8><body>{body}")) == [text]
+
+
+@pytest.mark.parametrize("article", [False, True])
+@pytest.mark.parametrize("tag", ["font size=2", "div"])
+def test_unclosed_tags_lose_no_line(read, tag, article):
+    page = "<html><body>" + "".join(f"<{tag}>Line {number}<br>\n" for number in range(3000))
+    assert texts(read(page, article=article))[0].split()[1::2] == [str(number) for number in range(3000)]

@@ -46,3 +46,19 @@ def test_a_doc_gives_its_properties_links_and_tables(read, data):
     assert content.metadata["created"] == "2010-11-12T16:22:00Z"
     assert content.links == ["http://tika.apache.org/", "http://poi.apache.org/"]
     assert "<td>This is a table</td>" in content.pages[0].html
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("extract/doc/tika-testMSEquation-govdocs-863534.doc", "σT0 can not be higher than 90°"),
+        ("extract/doc/tika-testWORD_various.doc", "ita~~li~~c"),
+        ("reports/tika-testComment.ppt", "Comment by Michael McCandless: Here is a comment"),
+        ("reports/tika-testEXCEL.xlsb", "This is an example spreadsheet"),
+        ("reports/tika-testEXCEL_diagramData.xlsx", "SmartArt text#3."),
+        ("reports/tika-testWordPerfect.wpd", "AND FURTHER"),
+        ("reports/tika-testWINMAIL.dat", "These are five files."),
+    ],
+)
+def test_a_real_file_gives_its_phrase(read, data, name, phrase):
+    assert phrase in "\n".join(texts(read((data / name).read_bytes())))

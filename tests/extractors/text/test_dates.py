@@ -76,3 +76,16 @@ def test_nothing_is_an_error(pieces):
     parse_moment(written)
     for found in filter(None, [parse_date(written), find_date(written)]):
         assert parse_date(found) == found
+
+
+@given(
+    st.dates(date(1000, 1, 1), date(2999, 12, 31)),
+    st.sampled_from(["%Y-%m-%d", "%Y/%m/%d 12:30", "%d.%m.%Y", "%B %d, %Y", "%d %b %Y", "%Y%m%d"]),
+)
+def test_a_date_in_a_sheet_is_read_in_any_certain_form(day, form):
+    assert parse_date(day.strftime(form)) == day.isoformat()
+
+
+@given(st.dates(date(1000, 1, 1), date(2999, 12, 31)), st.sampled_from(["%d/%m/%Y", "%m/%d/%Y"]))
+def test_a_date_that_may_be_read_two_ways_is_never_guessed(day, form):
+    assert parse_date(day.strftime(form)) in (day.isoformat(), str(day.year))

@@ -8,7 +8,10 @@ import pytest
 
 from extractors.options import Limits
 from extractors.types import mimes
-from tests.extractors.formats.files import members, tarred
+from tests.extractors.formats.files import (
+    members,
+    tarred,
+)
 from tests.support import harvester, json_lines, zipped
 
 PARTS = {"tides/marée.txt": b"High water", "inner": zipped({"deep": "Low water"})}
@@ -144,3 +147,20 @@ def test_a_locked_member_costs_only_itself(read):
 def test_zip_names_in_a_local_encoding_are_decoded(read, name, encoding):
     file = zipped({"?" * len(name): "text"}).replace(b"?" * len(name), name.encode(encoding))
     assert list(members(read(file))) == [name]
+
+
+MENDED = "The northern breakwater is to be mended."
+
+
+def test_a_deflate64_member_is_read_and_checked(read):
+    # Short repeats are spelt alike in deflate and deflate64.
+    packed = zlib.compress(MENDED.encode(), wbits=-15)
+
+    def archive(checksum):
+        sizes = struct.pack("<HIIIIHH", 9, 0, checksum, len(packed), len(MENDED), 1, 0)
+        member = b"PK\3\4\x15\0\0\0" + sizes + b"a" + packed
+        entry = b"PK\1\2\x15\0\x15\0\0\0" + sizes + bytes(14) + b"a"
+        return member + entry + struct.pack("<4s4HIIH", b"PK\5\6", 0, 0, 1, 1, len(entry), len(member), 0)
+
+    assert members(read(archive(zlib.crc32(MENDED.encode())))) == {"a": MENDED}
+    assert "damaged" in members(read(archive(1)))["a"]

@@ -1,6 +1,9 @@
+import base64
+import quopri
 import struct
 from email.message import EmailMessage
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -100,3 +103,33 @@ def test_compressed_rtf_may_refer_to_the_starting_dictionary_and_to_itself():
 def test_compressed_rtf_keeps_literals_and_cannot_swell_without_bound(data):
     assert expand_rtf(literal_rtf(data)) == data
     assert len(expand_rtf(literal_rtf(b"") + data)) <= 17 * len(data)
+
+
+MENDED = "The northern breakwater is to be mended."
+
+
+@pytest.mark.parametrize(
+    ("encoding", "encode"), [("base64", base64.encodebytes), ("Quoted-Printable", quopri.encodestring)]
+)
+def test_an_encoded_forwarded_message_is_decoded(read, encoding, encode):
+    inner = f"From: a@example.org\nSubject: x=y\n\n{MENDED} {MENDED} {MENDED}"
+    outer = f"From: b@example.org\nContent-Type: message/rfc822\nContent-Transfer-Encoding: {encoding}\n\n"
+    assert list(members(read(outer.encode() + encode(inner.encode()))).values()) == [inner]
+
+
+def test_winmail_gives_its_text_and_attachments(read):
+    def attribute(level, key, value):
+        return struct.pack("<BHHI", level, key, 0, len(value)) + value + bytes(2)
+
+    name = "Marée.txt\0".encode("utf-16-le")
+    long_name = struct.pack("<IHHII", 1, 0x1F, 0x3707, 1, len(name)) + name
+    attributes = [
+        (1, 0x800C, b"See it.\0"),
+        (2, 0x9002, b""),
+        (2, 0x800F, MENDED.encode()),
+        (2, 0x9005, long_name),
+    ]
+    file = b"\x78\x9f\x3e\x22\1\0" + b"".join(attribute(*each) for each in attributes)
+    document = read(file)
+    assert (texts(document), members(document)) == (["See it."], {"Marée.txt": MENDED})
+    assert read(file[:-9]).status == "failed"

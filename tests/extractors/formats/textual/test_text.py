@@ -97,3 +97,12 @@ def test_latex_loses_its_markup_and_reads_no_other_file(read, tmp_path):
     )
     assert " ".join(texts(document)[0].split()) == "Tides Zoë Water It is high (At noon.), 50%."
     assert (document.content.title, document.content.metadata["author"]) == ("Tides", "Zoë")
+
+
+MENDED = "The northern breakwater is to be mended."
+
+
+def test_xml_that_keeps_its_text_in_attributes_loses_none(read):
+    words = "".join(f'<w x="1" content="{word}"/>' for word in MENDED.split())
+    (text,) = texts(read(f'<?xml version="1.0"?><scan><unit>pixel</unit><line>{words}</line></scan>'))
+    assert text == f"pixel\n\n{MENDED}"

@@ -1,4 +1,4 @@
-"""A host remembers when it was asked and whether it has blocked us, and validators know their address."""
+"""A host remembers when it was asked, and whether it has blocked us."""
 
 import time
 
@@ -15,4 +15,3 @@ def upgrade() -> None:
     for name, seconds in _LONGEST_WAITS.items():
         cleared = sa.text(f"UPDATE hosts SET {name} = 0 WHERE {name} > :latest")
         op.execute(cleared.bindparams(latest=time.time() + seconds))
-    op.add_column("ledger", sa.Column("validated_url", sa.Text()))
