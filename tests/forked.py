@@ -11,7 +11,7 @@ from subprocess import CompletedProcess
 from tempfile import TemporaryDirectory
 
 from harvester.cli import main
-from tests.support import environment
+from tests.support import checked, environment
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["tests.preloaded"])
@@ -30,8 +30,7 @@ def harvester(*arguments, cwd, status=0):
         with started(cwd, list(map(str, arguments)), outputs=outputs) as process:
             ending = ending_of(process, outputs, seconds=280)
         printed = (outputs / "output").read_text("utf-8")
-    assert status in (None, ending.status), f"exit {ending.status}\n{ending.log[-4000:]}"
-    return CompletedProcess(arguments, ending.status, printed, ending.log)
+    return checked(CompletedProcess(arguments, ending.status, printed, ending.log), status)
 
 
 def warm_up():

@@ -33,6 +33,10 @@ def harvester(*arguments, cwd=None, status=0, env=None, stdin=None):
         capture_output=True,
         encoding="utf-8",
     )
+    return checked(done, status)
+
+
+def checked(done, status):
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr[-4000:]}"
     return done
 

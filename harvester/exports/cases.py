@@ -31,12 +31,12 @@ def write_cases(
                 assert edition is not None
                 for each in edition.all_prints:
                     document_pk, sha256 = holders[each.md5]
-                    folder.add(each, splits.leaves(db, document_pk))
+                    folder.holdings.add(each, splits.leaves(db, document_pk))
                     if with_pdfs and archive.store.has(sha256):
                         originals[each.md5] = archive.store.local_file(sha256, Path(scratch))
                     elif with_pdfs:
                         problems.append(f"The original of {each.url} is missing. Run `harvester audit`.")
-                folder.set_exported_corrections(volume, edition.corrections)
+                folder.holdings.set_exported_corrections(volume, edition.corrections)
             with LocalPool(archive.config.workers, archive.config.limits) as pool:
                 folder.write(pool, originals)
     if folder.left_as_printed:
@@ -44,5 +44,7 @@ def write_cases(
             f"{counted(folder.left_as_printed, 'document')} could not flow, and kept the printed lines. "
             "Run `harvester crawl reprocess -a source=scotus,usreports`, and export again."
         )
-    tallies = [f"{volume_name(each)}: {tally(folder.edition(each).standing.values())}." for each in volumes]
+    tallies = [
+        f"{volume_name(each)}: {tally(folder.holdings.edition(each).standing.values())}." for each in volumes
+    ]
     return tallies, problems

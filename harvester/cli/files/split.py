@@ -82,7 +82,7 @@ def _fill(
                 advance()
         if files and not sources:
             return False
-        made = folder.correct(corrections) if corrections else None
+        made = folder.holdings.correct(corrections) if corrections else None
         if flowing is not None:
             folder.set_form(flowing=flowing)
         folder.write(pool, dict(sources) if pdf else {})
@@ -117,8 +117,8 @@ def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
         report(f"{file} cannot be split. {error}")
         return None
     md5 = digest_file(file).md5
-    folder.add(Print.of(found, file.resolve().as_uri(), md5), found.leaves)
-    in_use = any(each.md5 == md5 for each in folder.edition(found.number).prints)
+    folder.holdings.add(Print.of(found, file.resolve().as_uri(), md5), found.leaves)
+    in_use = any(each.md5 == md5 for each in folder.holdings.edition(found.number).prints)
     outcome = tally(found.cases) if in_use else "not used, as the folder has a better print of these pages"
     place = (
         f"slip opinion of the {found.number} Term" if found.edition == "slip" else f"volume {found.number}"
