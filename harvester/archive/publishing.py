@@ -30,7 +30,7 @@ from sqlalchemy import (
 from harvester.archive.db.catalog import AnySelect, Catalog, Db
 from harvester.archive.db.public_ids import public_id
 from harvester.archive.db.schema import documents, facets, pages, versions
-from harvester.archive.db.subjects import all_tables, subject_modules
+from harvester.archive.db.subjects import all_tables, subject_keys, subject_modules
 from harvester.archive.records.facets import TAG, fold
 from harvester.archive.records.filters import Filters
 from harvester.archive.records.headings import HEADING_KEYS
@@ -40,9 +40,8 @@ from harvester.errors import UsageError
 PUBLIC_KEYS = (
     *HEADING_KEYS,
     *("creator", "publisher", "subject", "keywords", "language", "issn", "created", "modified", "published"),
-    *("captured_at", "date_issued", "volume", "part", "edition", "first_page", "case_name", "argued", "term"),
-    *("docket", "dockets", "collection", "congress", "session", "chamber", "committee", "committee_names"),
-    *("committee_ids", "subcommittees", "dates_held", "members", "bills"),
+    *("captured_at", "date_issued", "volume", "part", "edition", "first_page", "collection"),
+    *subject_keys("PUBLIC_KEYS"),
 )
 # How the collection is run. Tables that hang from no record are private too.
 _PRIVATE_TABLES = ("ledger", "removals", "version_members")

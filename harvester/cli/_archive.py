@@ -8,6 +8,7 @@ import click
 
 from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
+from harvester.archive.db.subjects import subject_help
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import HELP, PARSERS, SUBJECT_FILTERS, Filters
 from harvester.archive.records.misses import misses
@@ -25,6 +26,11 @@ _SINGLE |= {name: name.upper() for name in SUBJECT_FILTERS}
 archive_flag = click.option(
     "--archive", "folder", metavar="DIR", help="The archive's folder.  [default: ./archive]"
 )
+
+
+def subjects_on(command: str) -> str:
+    """The end of a general command's help."""
+    return "\n\n".join(subject_help(command))
 
 
 def archive_option(command: Command) -> Command:

@@ -25,14 +25,14 @@ from harvester.web.subject import subjects
 from harvester.web.tallies import Tallies
 from harvester.web.views import changes, documents, files, removal, review, search, sitemap, watch
 
-# With room for the largest feed list.
+# With room for the largest file that a form takes.
 LARGEST_REQUEST = 21_000_000
 # In place of the framework's own words.
 _MESSAGES = {
     400: "The form lacks a field. Go back, reload the page and try again.",
     404: "The console has no page at this address.",
     405: "This address belongs to a button, and is no page of its own.",
-    413: "The file is larger than any feed list. Choose an OPML or text file of up to 20 MB.",
+    413: "The file is too large. Choose one of up to 20 MB.",
     500: "The console met a fault. The terminal in which `harvester serve` runs has the details.",
 }
 

@@ -1,4 +1,4 @@
-"""The general views know cases, papers and feeds only through this."""
+"""The general views know a subject only through this."""
 
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -48,6 +48,18 @@ class Queue:
     shows_when_empty: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class SearchField:
+    """A filter of the search form, by a key of `--where`."""
+
+    key: str
+    label: str
+    # Gives the values to choose from. Without it, people type one.
+    choices: Callable[[Db], list[str]] | None = None
+    # Whether the results are counted by its values.
+    is_counted: bool = False
+
+
 class Subject:
     """It overrides only what it needs. HTML is given as Markup."""
 
@@ -61,16 +73,15 @@ class Subject:
     # The fields that people type in, as its forms label them.
     field_names: ClassVar[Mapping[str, str]] = {}
     decision_kind: str | None = None
+    search_fields: tuple[SearchField, ...] = ()
+    # What else the search box takes, after "Words, a phrase".
+    search_hint = ""
 
     def warm_up(self) -> None:
         """Load whatever would slow down its first view."""
 
     def front_section(self) -> str:
         return ""
-
-    def filter_choices(self, db: Db) -> Iterable[tuple[str, str, list[str]]]:
-        """For the search form: a key of `--where`, its label, and its values."""
-        return ()
 
     def best_matches(self, typed: str, filters: Filters) -> str:
         """A section above the pages that were found."""

@@ -375,15 +375,14 @@ gone = Table(
 )
 
 # Pages that do not bear out their headline, from any source. One text behind several is a wall.
-# It keeps the name that it had in format 1.
 suspects = Table(
-    "feed_suspects",
+    "wall_suspects",
     tables,
     link_column("document_pk", "documents", primary_key=True),
     Column("sha256", Name, nullable=False),
     Column("fingerprint", Name, nullable=False),
     Column("headline", Name, nullable=False),
-    Index("ix_feed_suspects_text", "fingerprint", "headline"),
+    Index("ix_wall_suspects_text", "fingerprint", "headline"),
 )
 
 # The version of each derivation that last read a top-level document.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Literal
 
 from sqlalchemy import ColumnElement, MetaData
 
@@ -37,6 +38,16 @@ def subject_modules(name: str) -> list[ModuleType]:
                 if not f"{wanted}.".startswith(f"{error.name}."):
                     raise
     return found
+
+
+def subject_help(topic: str) -> list[str]:
+    """The sentences that the subjects add to the help of a general command or filter."""
+    helps = (getattr(module, "HELP", {}) for module in subject_modules("vocabulary"))
+    return [each[topic] for each in helps if topic in each]
+
+
+def subject_keys(name: Literal["HEADING_KEYS", "PUBLIC_KEYS"]) -> list[str]:
+    return [key for module in subject_modules("vocabulary") for key in getattr(module, name, ())]
 
 
 def all_tables() -> MetaData:

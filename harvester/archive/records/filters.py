@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, func, literal
 
 from harvester import values
 from harvester.archive.db.schema import documents, facets, pages, part_facets, parts
-from harvester.archive.db.subjects import subject_modules
+from harvester.archive.db.subjects import subject_help, subject_modules
 from harvester.archive.records.facets import TAG, fold
 from harvester.config import refuse_unknown
 from harvester.errors import UsageError
@@ -194,24 +194,25 @@ def _pairs(value: Any) -> tuple[tuple[str, str], ...]:
         return tuple((str(key), str(wanted)) for key, wanted in value.items())
     pairs = [str(pair).partition("=") for pair in (value if isinstance(value, list | tuple) else [value])]
     if not all(key.strip() and equals for key, equals, _ in pairs):
-        raise ValueError("expected KEY=VALUE, such as congress=118")
+        raise ValueError("expected KEY=VALUE, such as author=Austen")
     return tuple((key, wanted) for key, _, wanted in pairs)
 
 
-HELP = {
+_OWN_HELP = {
     "source": "Only documents of these sources.",
     "tag": "Only documents with one of these tags.",
     "status": "Only records that are `pending`, `stored`, `quarantined`, `failed`, `skipped` or `withdrawn`.",
     "mime": "Only these types, such as `pdf`, `text/html` or `image/*`.",
     "language": "Only these languages, such as `en`.",
-    "since": "Only documents and cases dated in this year, month or day, or later.",
-    "until": "Only documents and cases dated in this year, month or day, or earlier.",
+    "since": "Only what is dated in this year, month or day, or later.",
+    "until": "Only what is dated in this year, month or day, or earlier.",
     "added_since": "Only what was added since this date or time, or in the last `7d`, say.",
     "min_pages": "Only documents with this many pages or more.",
     "min_quality": "Leave out pages that score less, and documents that have no others.",
-    "where": "Only what has `KEY=VALUE` in its metadata, or as a case's `kind` or `author`, or a `speaker`.",
+    "where": "Only what has `KEY=VALUE` in its metadata.",
     **{name: each.help for name, each in SUBJECT_FILTERS.items()},
 }
+HELP = {name: " ".join([own, *subject_help(f"--{name}")]) for name, own in _OWN_HELP.items()}
 PARSERS: dict[str, Callable[[Any], Any]] = {
     "source": _each(str.lower),
     "tag": _each(str),

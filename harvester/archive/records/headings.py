@@ -8,19 +8,10 @@ from sqlalchemy import func, select, update
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.public_ids import public_id
 from harvester.archive.db.schema import documents, pages
+from harvester.archive.db.subjects import subject_keys
 
 # No other metadata is indexed, since a snippet would show it to the readers of a published collection.
-HEADING_KEYS = (
-    "author",
-    "authors",
-    "citation",
-    "sudoc",
-    "granule",
-    "witnesses",
-    "subjects",
-    "isbn",
-    "doi",
-)
+HEADING_KEYS = ("author", "authors", "citation", *subject_keys("HEADING_KEYS"), "subjects", "isbn", "doi")
 _LONGEST = 20_000
 
 
@@ -29,7 +20,7 @@ def heading_of(record_id: str, title: str | None, metadata: Mapping[str, Any]) -
     lists = (found if isinstance(found := metadata.get(key), list) else [found] for key in HEADING_KEYS)
     values = [title, *(value for each in lists for value in each)]
     if "collection" in metadata and public_id(record_id) == record_id:
-        # A publisher's collection knows a document by the key in its id, such as CHRG-112shrg74567.
+        # A publisher's collection knows a document by the key in its id.
         values.append(record_id.partition("!/")[0].partition("/")[2])
     lines = (" ".join(str(value).split()) for value in values if value and isinstance(value, str | int))
     return "\n".join(dict.fromkeys(lines))[:_LONGEST]

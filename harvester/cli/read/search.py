@@ -10,7 +10,7 @@ from harvester.archive import Archive, derivations
 from harvester.archive.derivations import Match
 from harvester.archive.records.filters import Filters
 from harvester.archive.results.hit import Hit
-from harvester.cli._archive import archive_option, filter_options, search_in, warn_if_outdated
+from harvester.cli._archive import archive_option, filter_options, search_in, subjects_on, warn_if_outdated
 from harvester.cli._options import json_option
 from harvester.cli._output import print_json
 from harvester.plural import counted
@@ -28,7 +28,7 @@ class _SearchCommand(click.Command):
         return super().parse_args(ctx, [new or old for new, old in zip(marked, args, strict=True)])
 
 
-@click.command(cls=_SearchCommand)
+@click.command(cls=_SearchCommand, epilog=subjects_on("search"))
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "--limit", type=click.IntRange(1, 10**9), default=20, metavar="N", help="Hits to show.  [default: 20]"
@@ -40,7 +40,7 @@ class _SearchCommand(click.Command):
 def command(
     archive: Archive, filters: Filters, query: tuple[str, ...], limit: int, only_count: bool, as_json: bool
 ) -> None:
-    """Find the pages that hold some words, and cases of the U.S. Reports.
+    """Find the pages that hold some words.
 
     \b
     tax levy          both words, in any of their forms
@@ -49,8 +49,6 @@ def command(
     'legisl*'         any word that starts so
     tax /5 levy       within five words of each other
     Blackstnoe~       the word, or one that is a slip or two away
-
-    A case is found by its parties, citation (502 U.S. 12), docket (91-311) or date (1991-10-21).
     """
     typed = " ".join(query)
     with archive.catalog.read() as db:

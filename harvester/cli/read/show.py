@@ -10,14 +10,14 @@ from harvester import values
 from harvester.archive import Archive, derivations
 from harvester.archive.derivations import Shown
 from harvester.archive.records import changes, retrieval
-from harvester.cli._archive import archive_option, find_record, warn_if_outdated
+from harvester.cli._archive import archive_option, find_record, subjects_on, warn_if_outdated
 from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.errors import UsageError
 from harvester.records import Record
 
 
-@click.command()
+@click.command(epilog=subjects_on("show"))
 @click.argument("record_id", metavar="ID")
 @click.option(
     "--page", "numbers", type=Parsed("pages", values.numbers), help="Print these pages' text: 3 or 3-5."
@@ -25,7 +25,7 @@ from harvester.records import Record
 @json_option
 @archive_option
 def command(archive: Archive, record_id: str, numbers: list[int] | None, as_json: bool) -> None:
-    """Show a record, with its versions and members; or a case, with its text."""
+    """Show a record, with its versions and members."""
     with archive.catalog.read() as db:
         for derivation in derivations.registry():
             if shown := derivation.show(db, record_id, numbers):

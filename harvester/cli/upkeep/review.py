@@ -14,7 +14,7 @@ from harvester.archive.derivations import Derivation, Flag
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
-from harvester.cli._archive import archive_option, filter_options
+from harvester.cli._archive import archive_option, filter_options, subjects_on
 from harvester.cli._options import Command, Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.errors import UsageError
@@ -44,12 +44,12 @@ def _selection_options(subcommand: Command) -> Command:
 _all_option = click.option("--all", "everything", is_flag=True, help="Act on all that awaits review.")
 
 
-@command.command("list")
+@command.command("list", epilog=subjects_on("review list"))
 @click.option("--each", is_flag=True, help="One line for each document, instead of groups.")
 @json_option
 @_selection_options
 def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> None:
-    """List failed and quarantined documents, grouped by reason and host; and flagged cases."""
+    """List failed and quarantined documents, grouped by reason and host; and what is flagged."""
     with archive.catalog.read() as db:
         flags = {one: _flags(db, one, selection) for one in derivations.registry()}
         if as_json:
@@ -67,14 +67,11 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
         print_table(["Id", "Status", "Reason"], map(astuple, found), derivation.review_heading)
 
 
-@command.command()
+@command.command(epilog=subjects_on("review release"))
 @_all_option
 @_selection_options
 def release(archive: Archive, selection: Selection, everything: bool) -> None:
-    """Accept quarantined files as what their content says.
-
-    By id, also accept flagged cases as right, or volumes that could not be split as they are.
-    """
+    """Accept quarantined files as what their content says; or, by id, what is flagged."""
     _refuse_empty(selection, everything)
     if settled := _settle_flags(archive, "release", selection):
         click.echo(settled)
@@ -84,11 +81,11 @@ def release(archive: Archive, selection: Selection, everything: bool) -> None:
     click.echo(f"Released {_decide(archive, selection, queue.release)}. {_NEXT_STEP}")
 
 
-@command.command()
+@command.command(epilog=subjects_on("review reject"))
 @_all_option
 @_selection_options
 def reject(archive: Archive, selection: Selection, everything: bool) -> None:
-    """Keep documents out of the collection, and fetch them no more; or remove flagged cases, by id."""
+    """Keep documents out of the collection, and fetch them no more; or, by id, reject what is flagged."""
     _refuse_empty(selection, everything)
     if settled := _settle_flags(archive, "reject", selection):
         click.echo(settled)

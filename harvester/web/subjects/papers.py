@@ -6,13 +6,15 @@ from flask import Blueprint, abort, render_template, request, url_for
 from jinja2.runtime import Context
 
 from extractors.types import mimes
+from harvester.archive.db.catalog import Db
+from harvester.archive.records import facets
 from harvester.derived.speeches.store import turns
 from harvester.records import Record
 from harvester.sources.govinfo.papers import Paper, is_package, read_paper
 from harvester.web.citing import address_tags, tag_date
 from harvester.web.console import snapshot
 from harvester.web.parameters import batch
-from harvester.web.subject import Overview, Subject, Tags
+from harvester.web.subject import Overview, SearchField, Subject, Tags
 from harvester.web.views.documents import find, parent_of
 
 blueprint = Blueprint("papers", __name__)
@@ -60,9 +62,24 @@ def _tags(paper: Paper) -> Tags:
     yield from address_tags(paper.record, pdfs[0] if len(pdfs) == 1 else None)
 
 
+def _committees(db: Db) -> list[str]:
+    return sorted(facets.common_values(db, "committee"))
+
+
+def _congresses(db: Db) -> list[str]:
+    return sorted(
+        facets.common_values(db, "congress"), key=lambda number: (len(number), number), reverse=True
+    )
+
+
 class Papers(Subject):
     name = "papers"
     blueprints = (blueprint,)
+    search_fields = (
+        SearchField("committee", "Committee", _committees, is_counted=True),
+        SearchField("congress", "Congress", _congresses),
+        SearchField("speaker", "Speaker"),
+    )
 
     def overview(self, record: Record) -> Overview | None:
         if not _is_paper(record):

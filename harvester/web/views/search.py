@@ -10,7 +10,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from harvester.archive.db.catalog import Db
-from harvester.archive.records import browsing, facets, totals
+from harvester.archive.records import browsing, totals
 from harvester.archive.records.filters import Filters
 from harvester.archive.records.misses import has_facet, misses
 from harvester.archive.results.grouping import Grouping, Order
@@ -19,13 +19,10 @@ from harvester.errors import UsageError
 from harvester.web.console import console, snapshot
 from harvester.web.display import charts
 from harvester.web.parameters import batch, this_page
-from harvester.web.subject import Named, subjects
+from harvester.web.subject import Named, SearchField, subjects
 
 blueprint = Blueprint("search", __name__)
 
-_FACETS = ("committee", "congress")
-_KEYS = (*_FACETS, "kind", "author", "speaker")
-_FILTERS = ("source", *_KEYS, "type", "since", "until")
 _HITS = 20
 _NEWEST = 8
 _VALUES_COUNTED = 12
@@ -36,10 +33,10 @@ class Choices:
     """What the filters offer."""
 
     types: list[str]
-    committees: list[str]
-    congresses: list[str]
-    has_speakers: bool
-    of_subjects: list[tuple[str, str, list[str]]]
+    # By the key of a subject's field.
+    offered: dict[str, list[str]]
+    # The keys of the typed fields that anything has.
+    typed: set[str]
 
 
 def holdings(db: Db) -> list[totals.Total]:
@@ -47,11 +44,10 @@ def holdings(db: Db) -> list[totals.Total]:
 
 
 def choices(db: Db) -> Choices:
-    committees, congresses = (facets.common_values(db, key) for key in _FACETS)
-    congresses.sort(key=lambda number: (len(number), number), reverse=True)
-    others = [choice for each in subjects() for choice in each.filter_choices(db)]
     return Choices(
-        browsing.stored_types(db), sorted(committees), congresses, has_facet(db, "speaker"), others
+        browsing.stored_types(db),
+        {field.key: field.choices(db) for field in _fields() if field.choices},
+        {field.key for field in _fields() if not field.choices and has_facet(db, field.key)},
     )
 
 
@@ -123,7 +119,11 @@ def _counts(grouping: Grouping) -> dict[str, object]:
         "years": [(year, count, narrowed(since=year, until=year)) for year, count in years],
         "year_bars": charts.by_year({int(year): count for year, count in years}),
         "source_counts": commonest("source", grouping.by_source()),
-        "committee_counts": commonest("committee", grouping.by_metadata("committee")),
+        "field_counts": [
+            (field.label, commonest(field.key, grouping.by_metadata(field.key)))
+            for field in _fields()
+            if field.is_counted
+        ],
     }
 
 
@@ -131,7 +131,7 @@ def _export_command(typed: str) -> str:
     words = ["harvester", "export", "jsonl", "--text", "--search", typed]
     for name, value in _chosen().items():
         flag = "--mime" if name == "type" else f"--{name}"
-        words += ["--where", f"{name}={value}"] if name in _KEYS else [flag, value]
+        words += ["--where", f"{name}={value}"] if name in _where_keys() else [flag, value]
     return shlex.join(words)
 
 
@@ -141,14 +141,25 @@ def _form() -> dict[str, object]:
         "sources": [total for total in tallies(holdings) if total.status == "stored"],
         "choices": tallies(choices),
         "chosen": _chosen(),
+        "fields": _fields(),
+        "hints": [each.search_hint for each in subjects() if each.search_hint],
     }
 
 
+def _fields() -> list[SearchField]:
+    return [field for each in subjects() for field in each.search_fields]
+
+
+def _where_keys() -> list[str]:
+    return [*(field.key for field in _fields()), "author"]
+
+
 def _chosen() -> dict[str, str]:
-    return {name: value for name in _FILTERS if (value := request.args.get(name, "").strip())}
+    names = ("source", *_where_keys(), "type", "since", "until")
+    return {name: value for name in names if (value := request.args.get(name, "").strip())}
 
 
 def _filters() -> Filters:
     chosen = _chosen()
-    where = {key: chosen.pop(key) for key in _KEYS if key in chosen}
+    where = {key: chosen.pop(key) for key in _where_keys() if key in chosen}
     return Filters.of(status="stored", mime=chosen.pop("type", None), where=where, **chosen)

@@ -1,6 +1,5 @@
 """Cases of the U.S. Reports in the console: in search, in the reader and in review."""
 
-from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from flask import get_template_attribute, url_for
@@ -20,11 +19,16 @@ from harvester.derived.cases.store import lookup, splits
 from harvester.web.citing import tag_date
 from harvester.web.console import snapshot
 from harvester.web.parameters import batch
-from harvester.web.subject import Named, Queue, Subject, Tags
+from harvester.web.subject import Named, Queue, SearchField, Subject, Tags
 from harvester.web.subjects.cases import pages, proofreading
 
 _ABOVE_HITS = 4
 _SCREENFUL = 20
+
+
+def _kinds(db: Db) -> list[str]:
+    kinds = ["opinion", "in-chambers", "order"]
+    return kinds if any(has_facet(db, "kind", kind) for kind in kinds) else []
 
 
 class Cases(Subject):
@@ -47,6 +51,8 @@ class Cases(Subject):
     }
     field_names: ClassVar = LABELS
     decision_kind = splits.DECISION_KIND
+    search_fields = (SearchField("kind", "Kind of case", _kinds),)
+    search_hint = "a citation, a docket or a party"
 
     def warm_up(self) -> None:
         # It loads the abbreviations of parties' names.
@@ -55,10 +61,6 @@ class Cases(Subject):
     def front_section(self) -> str:
         volumes = splits.volumes(snapshot(), browsing.STORED)
         return _macro("shelf", volumes) if volumes else ""
-
-    def filter_choices(self, db: Db) -> Iterator[tuple[str, str, list[str]]]:
-        kinds = ["opinion", "in-chambers", "order"]
-        yield "kind", "Kind of case", kinds if any(has_facet(db, "kind", kind) for kind in kinds) else []
 
     def best_matches(self, typed: str, filters: Filters) -> str:
         best = lookup.search(snapshot(), typed, filters, limit=_ABOVE_HITS + 1)

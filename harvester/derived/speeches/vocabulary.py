@@ -1,0 +1,3 @@
+"""What the general commands say of speeches."""
+
+HELP = {"--where": "A speech has a `speaker`."}

@@ -1,0 +1,8 @@
+"""The metadata of govinfo's packages."""
+
+HELP = {"--where": "A committee's paper has, say, `congress=118`."}
+HEADING_KEYS = ("sudoc", "granule", "witnesses")
+PUBLIC_KEYS = (
+    *("congress", "session", "chamber", "committee", "committee_names", "committee_ids", "subcommittees"),
+    *("dates_held", "members", "bills"),
+)
