@@ -54,13 +54,15 @@ def _summarise(command: click.Command) -> None:
         _summarise(subcommand)
 
 
+group = _MainGroup(
+    "harvester",
+    "Turn documents scattered over the web into a citable, searchable, provably intact collection.",
+    {name: f"{__name__}.{folder}.{name}" for folder, (_, names) in _TASKS.items() for name in names},
+)
+click.version_option(__version__, prog_name="harvester")(group)
+
+
 def main() -> None:
-    group = _MainGroup(
-        "harvester",
-        "Turn documents scattered over the web into a citable, searchable, provably intact collection.",
-        {name: f"{__name__}.{folder}.{name}" for folder, (_, names) in _TASKS.items() for name in names},
-    )
-    click.version_option(__version__, prog_name="harvester")(group)
     try:
         group(prog_name="harvester")
     except (HarvesterError, InputError, OSError) as raised:

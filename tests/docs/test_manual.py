@@ -44,7 +44,7 @@ def test_tables_are_current_and_links_lead_somewhere(page):
 def test_each_example_names_a_real_command_with_its_options(page):
     for line in re.findall(r"^harvester (\w.*)", page.read_text().replace("\\\n", ""), re.MULTILINE):
         words = shlex.split(line, comments=True)
-        command = cli.ModuleGroup(cli, "harvester", None)
+        command = cli.group
         while isinstance(command, click.Group):
             command = command.get_command(click.Context(command), words.pop(0))
         assert command, line

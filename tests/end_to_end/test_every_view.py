@@ -43,7 +43,7 @@ def in_its_folder(crawled, monkeypatch):
 
 
 def run(line):
-    group = cli.ModuleGroup(cli, "harvester", None)
+    group = cli.group
     result = CliRunner().invoke(group, line.split(), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
