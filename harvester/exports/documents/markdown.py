@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from extractors.model import Page
 from extractors.text.blocks import Table, paragraphs_markup
 from extractors.text.markup import Element, parse_html
+from extractors.text.paragraphs import split_paragraphs
+from extractors.types import mimes
 from harvester.exports.documents.text import metadata_lines
 from harvester.records import Record
 
@@ -27,18 +29,23 @@ def as_markdown(records: Sequence[Record], *, headed: bool, metadata_only: bool,
         for page in record.pages:
             if len(record.pages) > 1:
                 parts.append(f"<!-- page {page.number} -->")
-            parts += _page(page, layout)
+            parts += _page(page, layout, is_printed=record.mime == mimes.PDF)
     text = "\n\n".join(filter(None, parts))
     return f"{text}\n\n" if headed else f"{text}\n"
 
 
-def _page(page: Page, layout: bool) -> Iterator[str]:
+def _page(page: Page, layout: bool, *, is_printed: bool) -> Iterator[str]:
     if layout and not page.html and page.text.strip():
         # Only a code block keeps columns that are lined up with spaces.
         fence = "`" * max([2, *map(len, re.findall("`+", page.text))]) + "`"
         yield f"{fence}\n{page.text}\n{fence}"
-    else:
-        yield from map(_block, parse_html(page.html or paragraphs_markup(page.text)).iterfind("body/*"))
+        return
+    for element in parse_html(page.html or paragraphs_markup(page.text)).iterfind("body/*"):
+        if is_printed and element.tag == "p":
+            # Markdown runs lines together, so a whole page would be shown as one paragraph.
+            yield from map(_lines, split_paragraphs(_inline(element)))
+        else:
+            yield _block(element)
 
 
 def _block(element: Element) -> str:
@@ -49,12 +56,12 @@ def _block(element: Element) -> str:
     if _HEADING.fullmatch(element.tag):
         title = " ".join(_inline(element).split())
         return f"{'#' * int(element.tag[1])} " + re.sub(r"#$", r"\\#", title)
-    return _paragraph(element)
+    return _lines(_inline(element))
 
 
 def _item(item: Element) -> str:
     marker = f"{item.get('value')}. " if item.get("value") else "- "
-    text = _paragraph(item)
+    text = _lines(_inline(item))
     if (
         marker == "- "
         and next(item.iterancestors()).tag == "ol"
@@ -81,9 +88,9 @@ def _cell(cell: Element) -> tuple[str, int, int]:
     return " ".join(_inline(cell).split()), int(cell.get("colspan", "1")), int(cell.get("rowspan", "1"))
 
 
-def _paragraph(element: Element) -> str:
+def _lines(text: str) -> str:
     # Indentation would make a code block.
-    lines = "\n".join(line.strip() for line in _inline(element).strip().split("\n"))
+    lines = "\n".join(line.strip() for line in text.strip().split("\n"))
     return _LINE_SYNTAX.sub(r"\g<0>\\", lines)
 
 

@@ -27,6 +27,24 @@ def markdown(*pages, layout=False):
     return as_markdown([record], headed=False, metadata_only=False, layout=layout).removesuffix("\n")
 
 
+def test_a_pdfs_paragraphs_are_told_from_its_short_lines():
+    paragraphs = [
+        "PURPOSE OF THE BILL",
+        "The bill would have each lighthouse keep a log of the weather.\n"
+        "Its keeper would send the log to the Board, as ordered by Mr.\n"
+        "Reef, once in every year.^1",
+        "The Board would print the logs, and would give a copy of them\n"
+        "to every library that asks for one before the end of the year.",
+        "COSTS",
+        "There are none.",
+    ]
+    record = Record(id="a", mime=mimes.PDF, pages=[Page(1, "\n".join(paragraphs))])
+
+    written = as_markdown([record], headed=False, metadata_only=False, layout=False)
+
+    assert written == "\n\n".join(paragraphs) + "\n"
+
+
 def word_outline(number_format, label):
     def item(level, text):
         return (
