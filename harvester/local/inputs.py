@@ -6,9 +6,12 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f]")
+# What macOS, Windows and office programs leave beside documents.
+_SYSTEM_FILE = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|(\._|~\$|\.~lock\.).+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ def find_inputs(
     ignored = {_identity(folder.stat()) for folder in ignore if folder and folder.is_dir()}
     for path in paths:
         yield from _walk(path, frozenset(), ignored, folders_as_documents)
+
+
+def is_system_file(name: str) -> bool:
+    return _SYSTEM_FILE.fullmatch(name) is not None
 
 
 def page_images_in(folder: str) -> tuple[str, ...]:
@@ -103,7 +110,7 @@ def _walk(
         pages = page_images_in(path) if as_documents else ()
         if pages:
             yield Input(path.rstrip("/") or path, pages=pages)
-        for name in sorted(set(names).difference(pages)):
+        for name in filterfalse(is_system_file, sorted(set(names).difference(pages))):
             yield from _walk(os.path.join(path, name), above | {folder}, ignored, as_documents)  # noqa: PTH118
 
 

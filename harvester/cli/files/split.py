@@ -9,6 +9,7 @@ from harvester.cli._options import form_option, out_option
 from harvester.cli.files._files import progress, report
 from harvester.config import load_config
 from harvester.errors import Exit
+from harvester.local.inputs import is_system_file
 from harvester.plural import counted
 
 if TYPE_CHECKING:
@@ -98,9 +99,9 @@ def _fill(
 
 
 def _pdfs(path: Path) -> list[Path]:
-    return (
-        sorted(file for file in path.rglob("*") if file.suffix.lower() == ".pdf") if path.is_dir() else [path]
-    )
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.rglob("*.[Pp][Dd][Ff]") if not is_system_file(file.name))
 
 
 def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
