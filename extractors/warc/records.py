@@ -6,6 +6,7 @@ warcio parses each record. It is not left to find them, as it stops at the first
 import base64
 import hashlib
 import io
+import logging
 import re
 import zlib
 from collections.abc import Iterator
@@ -25,6 +26,9 @@ _LONGEST_LINE = 64 * 1024
 _LOST_LINE_ENDS = 50
 _FIRST_LINE = re.compile(rb"WARC/[01]\.\d+\s*\Z|[a-z]+:.* \S+ \d{14} \S+ \d+\s*\Z")
 _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=True)
+
+# It warns of a space in an address each time that the record is read.
+logging.getLogger("warcio").setLevel(logging.ERROR)
 
 
 class DamagedRecordError(Exception):

@@ -45,7 +45,7 @@ class WarcSpider(HarvestSpider):
                 for listed in some:
                     yield listed
         for kind, count in lister.passed_over.items():
-            self.logger.warning("Not taken as documents: %s %s.", f"{count:,}", kind)
+            self.logger.warning("Not taken as documents: %s (%s).", kind, f"{count:,}")
 
     def closed(self, reason: str) -> None:
         places.remove_copies(self._scratch)

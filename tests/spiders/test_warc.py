@@ -97,7 +97,7 @@ def test_versions_revisits_cuts_and_damage(harvest):
         + record("ftp://a.test/dues.txt", b"Dues", kind="resource")
         + record("dns:a.test", b"127.0.0.1")
     )
-    assert "1 files without an http or https address" in harvest.crawl("warc", path=later).stderr
+    assert "files without an http or https address (1)" in harvest.crawl("warc", path=later).stderr
     held = harvest.records()
     assert {each.url.rpartition("/")[2]: each.status for each in held.values()} == {
         "dues": "stored",
@@ -113,6 +113,20 @@ def test_versions_revisits_cuts_and_damage(harvest):
     changed = json_lines(harvest.run("changes", "--json").stdout)
     assert sorted(each["change"] for each in changed if "dues" in each["id"]) == ["new", "revised"]
     assert "[-five.-] {+nine.+}" in harvest.run("diff", "warc/http://a.test/dues").stdout
+
+
+def test_captures_of_one_second_stay_apart_in_whatever_order_they_are_crawled(harvest):
+    url = "http://example.org/tide.txt"
+    for word in ("ebb", "flood"):
+        (harvest.folder / f"{word}.warc").write_bytes(record(url, word.encode()))
+
+    for path in ("flood.warc", "ebb.warc", "."):
+        harvest.crawl("warc", path=path)
+
+    assert exported(harvest) == {
+        (url, "2020-01-01T00:00:00Z"): b"flood",
+        (url, "2020-01-01T00:00:00.001Z"): b"ebb",
+    }
 
 
 def test_pywb_replays_an_export_with_its_headers(harvest, site):

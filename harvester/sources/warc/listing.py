@@ -74,7 +74,7 @@ class Lister:
                     details |= {"sha256": held.sha256, "content_type": held.content_type}
                     yield from self._listed(url, second, details, stream.read())
             else:
-                self.passed_over["revisits that lack their original"] += 1
+                self.passed_over["revisits without their original"] += 1
                 yield from self._listed(url, second, details | {"sha256": "", "skip": _NO_ORIGINAL})
 
     def close(self) -> None:
@@ -135,7 +135,9 @@ class Lister:
     def _listed(
         self, url: str, second: str, details: dict[str, Any], body: bytes | None = None
     ) -> Iterator[ListedDocument]:
-        if moment := self._seen.moment_for(tidy_key(url), second, details["sha256"]):
+        with self._archive.catalog.read() as db:
+            held = retrieval.captured_within(db, f"{self._source}/{tidy_key(url)}", second)
+        if moment := self._seen.moment_for(tidy_key(url), second, details["sha256"], held):
             name = unquote(urlsplit(url).path).rpartition("/")[2] or "index"
             yield ListedDocument(key=url, url=url, name=name, captured_at=moment, details=details, body=body)
 

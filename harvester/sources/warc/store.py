@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
 from typing import Any
 
 _TABLES = """
 CREATE TABLE originals (name TEXT PRIMARY KEY, original TEXT) WITHOUT ROWID;
 CREATE TABLE revisits (revisit TEXT);
-CREATE TABLE moments (url TEXT, second TEXT, sha256 TEXT, PRIMARY KEY (url, second, sha256)) WITHOUT ROWID;
+CREATE TABLE moments (url TEXT, second TEXT, sha256 TEXT, moment TEXT);
+CREATE INDEX of_second ON moments (url, second);
 """
 
 
@@ -34,15 +36,20 @@ class Seen:
     def revisits(self) -> Iterator[dict[str, Any]]:
         return (json.loads(each) for (each,) in self._db.execute("SELECT revisit FROM revisits"))
 
-    def moment_for(self, url: str, second: str, sha256: str) -> str | None:
-        """A time that no other capture of the address has. None for a capture that was seen before."""
-        if not self._db.execute(
-            "INSERT OR IGNORE INTO moments VALUES (?, ?, ?)", [url, second, sha256]
-        ).rowcount:
+    def moment_for(self, url: str, second: str, sha256: str, held: Mapping[str, str]) -> str | None:
+        """A time that no other capture of the address has. None for a capture that was seen before.
+
+        `held` has the time of each capture that the archive holds from that second, by its SHA-256.
+        """
+        same = "SELECT sha256, moment FROM moments WHERE url = ? AND second = ?"
+        seen = dict(self._db.execute(same, [url, second]))
+        if sha256 in seen:
             return None
-        same = "SELECT count(*) - 1 FROM moments WHERE url = ? AND second = ?"
-        (others,) = self._db.execute(same, [url, second]).fetchone()
-        return f"{second.removesuffix('Z')}.{others:03}Z" if others else second
+        taken = {*seen.values(), *held.values()}
+        moments = chain([second], (f"{second.removesuffix('Z')}.{place:03}Z" for place in count(1)))
+        moment = held.get(sha256) or next(each for each in moments if each not in taken)
+        self._db.execute("INSERT INTO moments VALUES (?, ?, ?, ?)", [url, second, sha256, moment])
+        return moment
 
     def close(self) -> None:
         self._db.close()
