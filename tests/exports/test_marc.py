@@ -102,6 +102,22 @@ def test_a_hearing_has_the_fields_of_its_mods_record(records):
     assert f"https://www.govinfo.gov/content/pkg/{REAL}/pdf/{REAL}.pdf" in str(record)
 
 
+def test_volumes_that_share_gpos_number_have_their_own_001_in_separate_exports(harvest):
+    volumes = [Package("CHRG-118shrg52001"), Package("CHRG-118shrg52002")]
+    numbers = []
+    with Govinfo() as site:
+        for volume in volumes:
+            number = b'<identifier type="ILS system id">001234567</identifier>'
+            volume.mods = volume.mods.replace(b"<originInfo>", number + b"<originInfo>")
+            site.add(volume)
+            harvest.crawl("gpo", base_url=site.url, committees="senate-finance", congresses="118")
+    for volume in volumes:
+        harvest.run("export", "marc", "--out", "one.mrc", "--search", volume.id)
+        numbers += [each["001"].data for each in pymarc.MARCReader((harvest.folder / "one.mrc").read_bytes())]
+
+    assert numbers == ["001234567", "gpo/CHRG-118shrg52002"]
+
+
 def test_the_cover_gives_what_gpo_transcribed_from_it(records, data):
     (theirs,) = pymarc.MARCReader((data / f"hearings/marc/{WITHOUT_MODS_FACTS}.mrc").read_bytes())
     ours = records[f"gpo/{WITHOUT_MODS_FACTS}"]

@@ -1,6 +1,7 @@
 """The record of a paper, with the fields of GPO's own records where they are known."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,7 @@ from extractors.types import mimes
 from harvester.archive.db.catalog import Db
 from harvester.archive.originals.store import Store
 from harvester.archive.records import retrieval
+from harvester.archive.records.filters import Filters
 from harvester.exports.marc.draft import Draft, ended
 from harvester.records import Record
 from harvester.sources.govinfo.papers import Paper, is_package, ordinal, read_paper
@@ -28,7 +30,7 @@ class PaperRecords:
     def __init__(self, store: Store) -> None:
         self.problems: list[str] = []
         self._store = store
-        self._numbers: set[str] = set()
+        self._first_holders: dict[str, dict[str | None, str]] = {}
 
     def describe(self, db: Db, record: Record) -> pymarc.Record:
         paper = read_paper(db, record)
@@ -40,8 +42,7 @@ class PaperRecords:
             record.id, date=issued, language=facts.language or str(language or ""), is_federal=is_federal
         )
         # Volumes of one hearing may share GPO's number, and would overwrite each other in a catalogue.
-        if facts.number and facts.number not in self._numbers:
-            self._numbers.add(facts.number)
+        if facts.number and self._first_holder(db, record, facts.number) == record.id:
             draft.number(facts.number, "DGPO")
         else:
             draft.number(record.id)
@@ -56,19 +57,35 @@ class PaperRecords:
         draft.link(record.url, "ZIP package" if is_package(record) else None)
         return draft.record
 
+    def _first_holder(self, db: Db, package: Record, number: str) -> str | None:
+        """The first package with this number to reach the archive, whether it is in this export or not."""
+        congress = str(package.metadata.get("congress", ""))
+        if congress not in self._first_holders:
+            alike = Filters(status=("stored",), where=(("congress", congress),) if congress else ())
+            packages = filter(is_package, retrieval.records(db, alike))
+            by_arrival = sorted(packages, key=lambda each: retrieval.history(db, each.id)[0].fetched_at)
+            holders = self._first_holders[congress] = {}
+            for each in by_arrival:
+                with suppress(OSError, ExtractionError):
+                    holders.setdefault(self._read_facts(db, each).number, each.id)
+        return self._first_holders[congress].get(number)
+
     def _catalogue_facts(self, db: Db, package: Record) -> CatalogueFacts:
+        try:
+            return self._read_facts(db, package)
+        except (OSError, ExtractionError):
+            self.problems.append(
+                f"The MODS of {package.id} cannot be read, so its record lacks fields. Run `harvester audit`."
+            )
+            return CatalogueFacts()
+
+    def _read_facts(self, db: Db, package: Record) -> CatalogueFacts:
         files = retrieval.members(db, package.id)
         mods = next((each for each in files if place_of(each.id.partition("!/")[2]) == MODS), None)
         if mods is None or mods.sha256 is None:
             return CatalogueFacts()
-        try:
-            with TemporaryDirectory() as scratch:
-                return read_catalogue_facts(self._store.local_file(mods.sha256, Path(scratch)).read_bytes())
-        except (OSError, ExtractionError):
-            self.problems.append(
-                f"{mods.id} cannot be read, so a record lacks fields. Run `harvester audit`."
-            )
-            return CatalogueFacts()
+        with TemporaryDirectory() as scratch:
+            return read_catalogue_facts(self._store.local_file(mods.sha256, Path(scratch)).read_bytes())
 
 
 def _describe_federal(draft: Draft, paper: Paper, facts: CatalogueFacts, issued: str | None) -> None:

@@ -13,6 +13,8 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.cases.store import lookup, splits
 from harvester.exports.marc.opinions import opinion_record
 from harvester.exports.marc.papers import PaperRecords
+from harvester.records import Record
+from harvester.sources.govinfo.packages import SOURCE
 
 
 def write_marc(archive: Archive, filters: Filters, out: Path) -> tuple[int, list[str]]:
@@ -31,7 +33,19 @@ def write_marc(archive: Archive, filters: Filters, out: Path) -> tuple[int, list
 def _records(db: Db, filters: Filters, papers: PaperRecords) -> Iterator[pymarc.Record]:
     volumes = splits.volumes(db, Filters())
     split = {sha256 for volume in volumes for _, sha256 in splits.holders(db, volume).values()}
-    for record in retrieval.records(db, filters):
-        if record.parent is None and record.status == "stored" and record.sha256 not in split:
+    for record in _chosen(db, filters):
+        if record.status == "stored" and record.sha256 not in split:
             yield papers.describe(db, record)
     yield from map(opinion_record, lookup.opinions(db, filters))
+
+
+def _chosen(db: Db, filters: Filters) -> Iterator[Record]:
+    """Top-level documents. A package has no pages, so a search chooses it by one of its files."""
+    seen = set()
+    for record in retrieval.records(db, filters):
+        top_id = record.id.partition("!/")[0] if record.parent and record.source == SOURCE else record.id
+        if top_id not in seen:
+            seen.add(top_id)
+            top = record if top_id == record.id else retrieval.record(db, top_id)
+            if top and top.parent is None:
+                yield top
