@@ -7,7 +7,7 @@ from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.folder.documents import volume_name
-from harvester.derived.cases.folder.indexes import tally
+from harvester.derived.cases.folder.indexes import tally_of
 from harvester.derived.cases.folder.writing import open_folder
 from harvester.derived.cases.store import splits
 from harvester.plural import counted
@@ -44,7 +44,5 @@ def write_cases(
             f"{counted(folder.left_as_printed, 'document')} could not flow, and kept the printed lines. "
             "Run `harvester crawl reprocess -a source=scotus,usreports`, and export again."
         )
-    tallies = [
-        f"{volume_name(each)}: {tally(folder.holdings.edition(each).standing.values())}." for each in volumes
-    ]
+    tallies = [f"{volume_name(each)}: {tally_of(folder.holdings.edition(each))}." for each in volumes]
     return tallies, problems

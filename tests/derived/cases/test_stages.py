@@ -55,6 +55,7 @@ def test_a_folder_follows_a_decision_from_slip_to_volume(tmp_path):
 
     rows = cases_in(out)
     assert [id_ for id_, row in rows.items() if row["stage"] != "bound"] == ["2030.08-6.2"]
+    assert "1 opinion, 0 orders, 0 flagged; 3 slips now in a volume" in (out / "index.html").read_text()
     assert (rows["900.US.1"]["short_name"], rows["900.US.1"]["court_below"]) == (
         "Abel v. The Baker",
         "Court of Lamps",

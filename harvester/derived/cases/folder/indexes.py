@@ -90,6 +90,12 @@ def tally(cases: Iterable[Case]) -> str:
     return f"{counted(len(kinds) - orders, 'opinion')}, {counted(orders, 'order')}, {flagged:,} flagged"
 
 
+def tally_of(edition: Edition) -> str:
+    moved_on = len(edition.cases) - len(edition.standing)
+    note = f"; {counted(moved_on, 'slip')} now in a volume" if moved_on else ""
+    return tally(edition.standing.values()) + note
+
+
 def write_review_sheets(folder: Path, edition: Edition, leaves: dict[str, list[Leaf]]) -> None:
     """`leaves` has each print's pages, by its MD5."""
     with SheetWriter(
@@ -128,7 +134,7 @@ def _table_rows(edition: Edition, leaves: dict[str, list[Leaf]]) -> Iterator[tup
 
 def summary(edition: Edition) -> str:
     kinds = " and ".join(dict.fromkeys(_EDITIONS[each.edition] for each in edition.prints))
-    return f"{kinds.capitalize()}: {tally(edition.standing.values())}"
+    return f"{kinds.capitalize()}: {tally_of(edition)}"
 
 
 def _cells(case: Case, contents: Contents) -> list[str]:
