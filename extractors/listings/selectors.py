@@ -1,10 +1,14 @@
 """Applies an operator's CSS selectors. They may end in `::text` or `::attr(NAME)`, as in Scrapy."""
 
+from collections.abc import Iterator
+
 from cssselect import SelectorError
+from lxml import etree
 from parsel import Selector
 
+from extractors.listings.layout import BLOCKS
 from extractors.listings.model import Selectors
-from extractors.text.markup import Element, text_of
+from extractors.text.markup import Element
 
 
 def check(selector: str) -> str:
@@ -24,9 +28,21 @@ def elements_in(element: Element, selector: str) -> list[Element]:
 def text_in(element: Element, selector: str) -> str | None:
     """Of the first match that has any."""
     for found in Selector(root=element, type="html").css(selector):
-        if text := text_of(found.root) if isinstance(found.root, Element) else " ".join(found.get().split()):
+        written = "".join(_pieces(found.root)) if isinstance(found.root, Element) else found.get()
+        if text := " ".join(written.split()):
             return text
     return None
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    """Its text, with a space wherever a browser would start a new line or cell."""
+    for event, each in etree.iterwalk(element, events=("start", "end")):
+        if each.tag in BLOCKS:
+            yield " "
+        if event == "start":
+            yield each.text or ""
+        elif each is not element:
+            yield each.tail or ""
 
 
 def links_in(element: Element, selector: str) -> set[Element]:

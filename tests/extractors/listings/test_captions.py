@@ -158,6 +158,14 @@ def test_selectors_replace_the_guess():
     }
 
 
+def test_a_selector_keeps_the_lines_of_its_match_apart():
+    html = (
+        "<table><tr><td><a href=a.pdf>x</a><td><b>A</b>mes<!-- c --> v. Brill<br><i>Maine</i><p>Bar</table>"
+    )
+    found = captions(html, Selectors(row="tr", title="td:last-child"))
+    assert found["a.pdf"].title == "Ames v. Brill Maine Bar"
+
+
 SCRAPS = (
     "<a href=1.pdf> <a href=2.pdf> <a href=3.pdf> </a> <i> </i> <b> <table> <tr> <td> <li> <ul> </ul> <p>"
 )
