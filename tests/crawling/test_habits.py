@@ -231,6 +231,18 @@ def test_an_outside_source_is_named_in_the_file_and_a_worker_without_it_waits(ha
     assert min(site.gaps()) >= 1.6
 
 
+def test_scrapy_lists_an_outside_spider_so_that_scrapyd_will_start_it(harvest):
+    (harvest.folder / "outside.py").write_text(OUTSIDE_SPIDER)
+    (harvest.folder / "harvester.toml").write_text('[settings]\nSPIDER_MODULES = ["outside"]')
+    variables = environment() | {"SCRAPY_SETTINGS_MODULE": "harvester.settings"}
+
+    listed = subprocess.check_output(
+        [sys.executable, "-m", "scrapy", "list"], cwd=harvest.folder, env=variables
+    )
+
+    assert {b"outside", b"site"} <= set(listed.split())
+
+
 def test_a_missing_spider_module_is_named(harvest):
     done = harvest.crawl("worker", SPIDER_MODULES="nowhere", status=2)
     assert "SPIDER_MODULES cannot be loaded: No module named 'nowhere'" in done.stderr
