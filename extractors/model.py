@@ -57,7 +57,8 @@ class Content:
     members: list[Member] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
+# This and Digest travel with every file, and slots would make them several times as slow to pickle.
+@dataclass(frozen=True)
 class TypeClaims:
     """What each witness says a file is, as a MIME type. None where a witness is absent or abstains."""
 
@@ -67,7 +68,7 @@ class TypeClaims:
     context: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Digest:
     size: int
     sha256: str

@@ -66,7 +66,7 @@ def read_small_documents(
     def finish(begun: tuple[Document, int]) -> Document:
         return _Tree(pool, options, scratch, None).read(begun[0], depth=0, spread=True, unpacked=begun[1])
 
-    more_work = any(each.content.members or each.claims.content in paged_types() for each, _ in opened)
+    more_work = any(_may_need_workers(document) for document, _ in opened)
     return list(map_in_order(finish, opened, pool.workers) if more_work else map(finish, opened))
 
 
@@ -106,7 +106,8 @@ class _Tree:
             tasks.record_error(document, error)
             document.content.members = []
             return self._identified(document) if isinstance(error, WorkerError) else document
-        document.members = self._read_members(document.content.members, depth + 1, spread)
+        if document.content.members:
+            document.members = self._read_members(document.content.members, depth + 1, spread)
         return document
 
     def _check_size(self, document: Document) -> None:
@@ -202,6 +203,10 @@ class _Budget:
     def _refusal(self, fault: str, limit: str) -> LimitError:
         fault = fault.format(getattr(self._limits, limit))
         return LimitError(f"The members {fault}. Raise HARVESTER_{limit.upper()} to have them read.")
+
+
+def _may_need_workers(opened: Document) -> bool:
+    return opened.claims.content in paged_types() or any(not each.problem for each in opened.content.members)
 
 
 def _is_long_pdf(document: Document) -> bool:

@@ -218,7 +218,7 @@ def _tidy(folder: Path, keep: bool) -> int:
         return 0
     import shutil
 
-    size = sum(path.lstat().st_size for path in folder.rglob("*") if path.is_file())
+    size = sum(os.lstat(f"{parent}/{name}").st_size for parent, _, names in os.walk(folder) for name in names)
     if not keep:
         shutil.rmtree(folder)
     return size

@@ -53,7 +53,8 @@ class Heading:
     level: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would triple the cost of making one.
+@dataclass(slots=True)
 class Item:
     """A paragraph in a list."""
 

@@ -19,7 +19,8 @@ class Unpacker:
         self._scratch = scratch
         self._limits = limits
         self._written = 0
-        self._folder: Path | None = None
+        # Several may write to one folder.
+        self._prefix = os.urandom(8).hex()
 
     def expect(self, count: int, size: int) -> None:
         """Refuse a container whose members, by its own account, are too many or too large."""
@@ -61,11 +62,10 @@ class Unpacker:
 
     def _next_file(self) -> Path:
         self.expect(len(self.members) + 1, self._written)
-        if self._folder is None:
+        if not self.members:
             # Most files have no members, and a folder costs more than reading a short one does.
-            self._folder = self._scratch / os.urandom(8).hex()
-            self._folder.mkdir(parents=True)
-        return self._folder / str(len(self.members))
+            self._scratch.mkdir(parents=True, exist_ok=True)
+        return self._scratch / f"{self._prefix}-{len(self.members)}"
 
     def _copy(self, chunks: Iterator[bytes], target: IO[bytes]) -> Exception | None:
         while True:

@@ -75,7 +75,8 @@ def _read_compound(
         pages = _make_pages(blocks, options)
     for number, folder in enumerate(_objects(storage), 1):
         unpack_object(f"object-{number}", folder, unpacker)
-    if not any(page.text for page in pages) and not unpacker.members and (second := second_reading(data)):
+    is_blank = not any(page.text for page in pages) and not unpacker.members
+    if is_blank and (second := second_reading(data, mime)):
         second.unpack_pictures(unpacker)
     return pages, links, {} if options.text_only else summary_facts(storage)
 

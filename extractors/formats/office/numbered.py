@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
 from extractors.formats import paged_types
@@ -19,14 +19,15 @@ Numbering = Callable[[Paragraph, str], Paragraph]
 
 
 class NumberedReading:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, kind: Literal["doc"] | None = None) -> None:
+        """Without a `kind`, anydoc opens the file once more to tell it."""
         self.links: list[str] = []
         # Every paragraph, those in tables too, without its number.
         self.paragraphs: list[str] = []
         # For each text, what it is each time that it occurs. A heading holds only its number.
         self._roles: dict[str, deque[Heading | Item | None]] = defaultdict(deque)
         self._item: Item | None = None
-        document = _convert(data)
+        document = _convert(data, kind)
         self._assets = document.assets
         notes = [block for note in document.notes for block in note.blocks]
         self.blocks = list(self._blocks([*document.blocks, *notes]))
@@ -53,14 +54,15 @@ class NumberedReading:
 
     def _blocks(self, blocks: Iterable[Any]) -> Iterator[Block]:
         for block in blocks:
-            if block.kind == "list":
+            kind = block.kind
+            if kind == "list":
                 yield from self._list(block.list)
-            elif block.kind == "table":
+            elif kind == "table":
                 yield Table([[self._cell(slot.cell) for slot in row] for row in block.table.grid])
-            elif block.kind == "block_quote":
+            elif kind == "block_quote":
                 yield from self._blocks(block.blocks)
             elif (text := block.text or self._inline(block.content or ())).strip():
-                yield self._paragraph(text, block.level if block.kind == "heading" else None)
+                yield self._paragraph(text, block.level if kind == "heading" else None)
 
     def _list(self, found: Any) -> Iterator[Block]:
         outer = self._item
@@ -89,13 +91,14 @@ class NumberedReading:
     def _inline(self, inlines: Iterable[Any]) -> str:
         parts = []
         for inline in inlines:
-            if inline.kind == "link":
+            kind = inline.kind
+            if kind == "link":
                 self.links.append(inline.target.value)
                 parts.append(self._inline(inline.content))
-            elif inline.kind == "text" and inline.style.strike:
+            elif kind == "text" and inline.style.strike:
                 parts.append(Look(struck=True).mark(inline.text))
             else:
-                parts.append("\n" if inline.kind == "line_break" else inline.text or "")
+                parts.append("\n" if kind == "line_break" else inline.text or "")
         return "".join(parts)
 
 
@@ -117,11 +120,11 @@ def _with_text(role: Heading | Item, text: str) -> Heading | Item:
     return Item(role.text + text, role.depth, role.label, role.continues)
 
 
-def _convert(data: bytes) -> Any:
+def _convert(data: bytes, kind: Literal["doc"] | None) -> Any:
     import anydoc
 
     try:
-        return anydoc.to_document(data)
+        return anydoc.to_document(data, kind)
     except anydoc.EncryptedError as error:
         raise UnsupportedError(LOCKED) from error
     except anydoc.ResourceLimitError as error:

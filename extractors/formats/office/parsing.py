@@ -47,7 +47,7 @@ def parse_office(
         pages = _pages(walker, sections, mime)
         if has_text(pages):
             return pages, walker.links
-    second = second_reading(data)
+    second = second_reading(data, mime)
     walker = SectionWalker(second.numbered if second and not is_workbook else unnumbered, has_headings)
     pages = _pages(walker, sections, mime) or [(None, [])]
     if second and is_workbook:
@@ -57,9 +57,9 @@ def parse_office(
     return pages, walker.links + (second.links if second else [])
 
 
-def second_reading(data: bytes) -> NumberedReading | None:
+def second_reading(data: bytes, mime: str) -> NumberedReading | None:
     try:
-        return NumberedReading(data)
+        return NumberedReading(data, "doc" if mime == mimes.DOC else None)
     except UnsupportedError:
         raise
     except ExtractionError:

@@ -13,6 +13,8 @@ Node = dict[str, Any]
 Pages = list[tuple[str | None, list[Block]]]
 
 _SHIFTS: dict[str | None, Shift] = {"superscript": "raised", "subscript": "lowered"}
+# Most runs have none of these.
+_LINKS_AND_LOOKS = frozenset({"hyperlink", "strikethrough", "vertical_align", "font_name"})
 
 
 class SectionWalker:
@@ -58,7 +60,8 @@ class SectionWalker:
     def _list(self, node: Node, depth: int) -> Iterator[Block]:
         for item in node.get("items", ()):
             yield from self._blocks(item.get("content"), depth)
-            yield from self._list(item.get("nested") or {}, depth + 1)
+            if nested := item.get("nested"):
+                yield from self._list(nested, depth + 1)
 
     def _table(self, rows: Iterable[Node]) -> Table:
         return Table.from_spans(
@@ -71,12 +74,13 @@ class SectionWalker:
 
     def _paragraph(self, node: Node, depth: int) -> Paragraph:
         runs = node.get("content") or ()
-        self.links += [run["hyperlink"] for run in runs if run.get("hyperlink")]
         text = stored = "".join(map(_stored_text, runs))
-        if any(map(_has_look, runs)):
-            text = "".join(_look_of(run).mark(_stored_text(run)) for run in runs)
-            if without_marks(text) != stored:
-                self.misread.add(squeeze(stored))
+        if not all(map(_LINKS_AND_LOOKS.isdisjoint, runs)):
+            self.links += [run["hyperlink"] for run in runs if run.get("hyperlink")]
+            if any(map(_has_look, runs)):
+                text = "".join(_look_of(run).mark(_stored_text(run)) for run in runs)
+                if without_marks(text) != stored:
+                    self.misread.add(squeeze(stored))
         if node["type"] == "heading" and self._has_headings:
             return self._numbered(Heading(text, node.get("level", 1)), stored)
         return self._numbered(Item(text, depth) if depth else text, stored)
