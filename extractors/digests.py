@@ -1,6 +1,5 @@
 """A file's size, SHA-256 and MD5, taken in one pass."""
 
-import hashlib
 from pathlib import Path
 
 from extractors.model import Digest
@@ -10,6 +9,9 @@ _CHUNK = 256 * 1024
 
 class Hasher:
     def __init__(self) -> None:
+        # It loads OpenSSL, which printing a file's text does not need.
+        import hashlib
+
         self.size = 0
         self._sha256 = hashlib.sha256()
         self._md5 = hashlib.md5(usedforsecurity=False)

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
@@ -18,6 +18,8 @@ from extractors.workers.pool import Pool
 
 # Each run opens the file and loads its fonts anew, which costs as much as some ten pages do.
 _LONGEST_RUN = 300
+_LAST_RUN = 48
+_SHARE_OF_A_ROUND = 0.7
 # Each such page may have taken the whole time limit, so a file is not allowed many.
 _MOST_WORKERS_LOST = 3
 
@@ -51,20 +53,19 @@ class PageReader:
             read_folios(content.pages)
 
     def _read_text(self) -> None:
-        numbers = range(1, self._content.page_count + 1)
-        # Runs of equal length, and as many for each worker, so that all end together.
-        rounds = math.ceil(len(numbers) / (self._pool.workers * _LONGEST_RUN))
-        length = math.ceil(len(numbers) / (self._pool.workers * rounds))
-        self._read_runs([numbers[start : start + length] for start in range(0, len(numbers), length)])
+        self._read_runs(list(_runs(self._content.page_count, self._pool.workers)))
         self._content.links = list(dict.fromkeys(self._content.links))
 
     def _read_runs(self, runs: Sequence[range]) -> None:
-        futures = [self._pool.submit(tasks.read_pages, *self._source, run, self._options) for run in runs]
+        """They are started in the order given, and collected in that of their pages."""
+        futures = {
+            run: self._pool.submit(tasks.read_pages, *self._source, run, self._options) for run in runs
+        }
         try:
-            for run, future in zip(runs, futures, strict=True):
-                self._collect(run, future)
+            for run in sorted(runs, key=lambda run: run.start):
+                self._collect(run, futures[run])
         finally:
-            for future in futures:
+            for future in futures.values():
                 future.cancel()
 
     def _collect(self, run: range, future: Future[tuple[list[Page], list[str]]]) -> None:
@@ -125,3 +126,18 @@ class PageReader:
             self._content.metadata["page_errors"] = {str(number): errors[number] for number in sorted(errors)}
         if len(errors) == len(self._content.pages) and not any(page.text for page in self._content.pages):
             raise ExtractionError(f"No page could be read. {errors[1]}")
+
+
+def _runs(page_count: int, workers: int) -> Iterator[range]:
+    """Long runs first and short ones last, so that the workers end together, whichever started late.
+
+    They go from the back of the file, as a run costs the more to start the further in it lies.
+    """
+    left = page_count
+    while left:
+        share = 1 if left <= workers * _LAST_RUN else _SHARE_OF_A_ROUND
+        length = min(math.ceil(share * left / workers), _LONGEST_RUN)
+        for _ in range(workers):
+            if run := range(max(left - length, 0) + 1, left + 1):
+                yield run
+            left -= len(run)

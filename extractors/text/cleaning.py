@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 _ASCII = bytes(range(128))
-_CONTROLS = bytes([*range(9), *range(11, 32), 127])
+_PLAIN = bytes([*b"\t\n", *range(32, 127)])
 _UNWANTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85]")
 _SEPARATOR = re.compile("[\x1c-\x1f]")
@@ -48,4 +48,5 @@ def beyond_ascii(text: str) -> str:
 
 def _is_clean(text: str) -> bool:
     data = text.encode(errors="surrogatepass")
-    return len(data.translate(None, _CONTROLS)) == len(data) and not _UNWANTED.search(beyond_ascii(text))
+    # Only controls and characters beyond ASCII are left to search.
+    return not _UNWANTED.search(data.translate(None, _PLAIN).decode(errors="surrogatepass"))

@@ -13,7 +13,6 @@ from extractors.errors import InputError
 from extractors.text.charsets import decode, encoding_of
 from extractors.types import mimes
 from extractors.types.registry import canonical, known_formats
-from extractors.types.sniffing import MAILBOX_SEPARATOR, sniff_text
 
 if TYPE_CHECKING:
     import zipfile
@@ -43,6 +42,9 @@ def detect_type(file: Path) -> str:
         return _zip_type(file)
     if head.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
         return _ole_type(file)
+    # Its many patterns are compiled only for a file that may be text.
+    from extractors.types.sniffing import sniff_text
+
     if _count_controls(head) == 0:
         mime = sniff_text(_rough_text(head), whole)
     else:
@@ -64,6 +66,8 @@ def type_by_streams(streams: Container[str]) -> str | None:
 
 
 def _binary_type(file: Path, head: bytes, whole: bool) -> str:
+    from extractors.types.sniffing import sniff_text
+
     encoding = encoding_of(head).lower()
     text = head.decode(encoding, "replace")
     if encoding.startswith(("utf-16", "utf-32")) and _is_legible(text):
@@ -161,6 +165,8 @@ def _ole_type(file: Path) -> str:
 
 def _holds_one_message(file: Path) -> bool:
     """Mail programs save a lone message with its mailbox separator."""
+    from extractors.types.sniffing import MAILBOX_SEPARATOR
+
     with _mapped(file) as data:
         place = 0
         while place := data.find(b"\nFrom ", place) + 1:

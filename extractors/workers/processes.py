@@ -5,27 +5,28 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 _BOOTSTRAP = (
-    "import sys; sys.path[:] = sys.argv[4:]; "
-    "from extractors.workers.worker import serve; serve(*map(int, sys.argv[1:4]))"
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[5:]; "
+    "from extractors.workers.worker import serve; serve(*map(int, sys.argv[1:4]), sys.argv[4].split())"
 )
+# Nearly every task needs these.
+_USUAL_MODULES = ("extractors.tasks", "extractors.types.claims")
 
 
 class WorkerProcess:
-    """With the parent's ends of its pipes."""
+    """With the parent's ends of its pipes. It imports `modules` before it takes a task."""
 
-    def __init__(self) -> None:
+    def __init__(self, modules: Sequence[str] = ()) -> None:
         tasks, outcomes, lifeline = _open_pipe(), _open_pipe(), _open_pipe()
         self.outbox = os.fdopen(tasks[1], "wb")
         self.inbox = os.fdopen(outcomes[0], "rb")
         self._lifeline = os.fdopen(lifeline[1], "wb")
         its_ends = tasks[0], outcomes[1], lifeline[0]
         try:
-            self._process = _start_process(*its_ends)
+            self._process = _start_process(its_ends, [*_USUAL_MODULES, *modules])
         finally:
             for pipe in its_ends:
                 os.close(pipe)
@@ -51,10 +52,10 @@ _spares: list[WorkerProcess] = []
 
 
 @contextmanager
-def spare_process() -> Iterator[None]:
+def spare_process(modules: Sequence[str] = ()) -> Iterator[None]:
     """Starts a worker for the next pool to take, so that it loads while this process does."""
     with suppress(OSError):  # The pool will meet it again, and can report it.
-        _spares.append(WorkerProcess())
+        _spares.append(WorkerProcess(modules))
     try:
         yield
     finally:
@@ -79,12 +80,12 @@ def _open_pipe() -> tuple[int, int]:
         os.close(writer)
 
 
-def _start_process(*pipes: int) -> subprocess.Popen[bytes]:
+def _start_process(pipes: Sequence[int], modules: Sequence[str]) -> subprocess.Popen[bytes]:
     """A new interpreter, which inherits nothing but these pipes."""
     # The parent's search path lets the worker import from wherever the parent did, a zipped egg included.
-    search_path = [str(Path(entry).absolute()) for entry in sys.path]
+    search_path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100 - pathlib is slow to load
     return subprocess.Popen(
-        [sys.executable, "-c", _BOOTSTRAP, *map(str, pipes), *search_path],
+        [sys.executable, "-c", _BOOTSTRAP, *map(str, pipes), " ".join(modules), *search_path],
         pass_fds=pipes,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -97,7 +98,8 @@ def _start_process(*pipes: int) -> subprocess.Popen[bytes]:
 def resident_bytes(pid: int) -> int:
     try:
         if sys.platform == "linux":
-            return int(Path(f"/proc/{pid}/statm").read_bytes().split()[1]) * os.sysconf("SC_PAGESIZE")
+            with open(f"/proc/{pid}/statm", "rb") as sizes:  # noqa: PTH123
+                return int(sizes.read().split()[1]) * os.sysconf("SC_PAGESIZE")
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024
     except (OSError, ValueError, subprocess.CalledProcessError):
         return 0

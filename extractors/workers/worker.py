@@ -18,15 +18,18 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _LARGE_OUTCOME = 4 * MIB
 
 
-def serve(tasks: int, outcomes: int, lifeline: int) -> None:
+def serve(tasks: int, outcomes: int, lifeline: int, modules: list[str]) -> None:
     _die_with_parent(lifeline)
     _keep_freed_memory()
+    # The parent is still busy with its own start.
+    with suppress(Exception):  # A task will meet it again, and can report it.
+        for module in modules:
+            import_module(module)
+    # The collector was off until now, and need never look at what has been loaded.
+    gc.freeze()
     # Parsers make many small objects and few cycles, so the default of 700 mostly wastes time.
     gc.set_threshold(20_000)
-    # Nearly every task needs these, and the parent is still busy with its own start.
-    with suppress(ImportError):  # A task will meet it again, and can report it.
-        import_module("extractors.tasks")
-        import_module("extractors.types.claims")
+    gc.enable()
     with os.fdopen(tasks, "rb") as inbox, os.fdopen(outcomes, "wb") as outbox:
         while True:
             size = outbox.write(_outcome_of(pickle.load(inbox)))

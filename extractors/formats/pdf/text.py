@@ -15,7 +15,6 @@ from extractors.formats.pdf.mending.symbols import read_symbols
 from extractors.formats.pdf.native.page import ERASED, LINE, TextPage
 from extractors.formats.pdf.words import words_in
 from extractors.ocr.hyphens import LINE_END_HYPHEN, join_broken_words
-from extractors.text.cleaning import beyond_ascii
 
 _FIGURES = re.compile(r" [0-9][0-9,.]* [0-9][0-9,.]* [0-9]")
 _DOUBTFUL_BREAK = re.compile(f"{LINE_END_HYPHEN}(?![a-zß-ÿ])")
@@ -55,7 +54,7 @@ def flowing_text(page: TextPage, start: int = 0, stop: int | None = None) -> str
         return line[0]
 
     text = _DOUBTFUL_BREAK.sub(hyphen, page.chars[start:stop])
-    if _FIGURES.search(text) or RIGHT_TO_LEFT.search(beyond_ascii(text)):
+    if _FIGURES.search(text) or RIGHT_TO_LEFT.search(page.signs):
         text = LINE.sub(measured, text)
     text = (
         page.spelled(text)
