@@ -9,6 +9,7 @@ from harvester import records
 from harvester.archive.db.catalog import Db
 from harvester.archive.recording import Recording
 from harvester.archive.records import retrieval
+from harvester.archive.search.indexes import index_of
 from harvester.crawling import incoming
 from harvester.crawling.run.lifecycle import Run
 from harvester.crawling.services.batcher import Batcher
@@ -50,6 +51,7 @@ class Record(Stage):
 
     def _commit(self, db: Db, finished: Sequence[_Finished]) -> list[_Recorded]:
         """Documents that finish together share a transaction. None is ever spread over two."""
-        outcomes = [recording.commit(db, self.run.pk) for _, recording in finished]
+        with index_of(db).gathering(db):
+            outcomes = [recording.commit(db, self.run.pk) for _, recording in finished]
         families = retrieval.with_members(db, [job.entry.document_pk for job, _ in finished])
         return list(zip(outcomes, families, strict=True))

@@ -8,9 +8,7 @@ from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import damage, erased_originals, removals, version_members, versions
 from harvester.archive.originals.store import Store
 
-_AMONG = select(erased_originals.c.sha256).where(
-    erased_originals.c.sha256.in_(bindparam("hashes", expanding=True))
-)
+_NOTED = select(erased_originals.c.sha256).filter_by(sha256=bindparam("sha256"))
 
 
 def is_erased(db: Db, document_pk: int) -> bool:
@@ -45,5 +43,4 @@ def still_named(db: Db, hashes: Iterable[str]) -> set[str]:
 
 def took_any(db: Db, store: Store, hashes: Collection[str]) -> bool:
     """Whether a sweep has deleted one of these originals, which a job has stored and not yet recorded."""
-    noted = (each for some in batches(hashes) for each in db.scalars(_AMONG, {"hashes": some}).all())
-    return not all(map(store.has, noted))
+    return any(db.scalar(_NOTED, {"sha256": each}) and not store.has(each) for each in hashes)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import bindparam, case, delete, func, insert, select, update
+from sqlalchemy import bindparam, case, delete, insert, select, update
 
 from extractors.model import Document, Page
 from harvester.archive.db.catalog import Db, batches
@@ -22,6 +22,8 @@ _MEMBERS = select(*documents.c["pk", "id", "status", "text_sha256"]).where(
 _UPDATE = update(documents).where(documents.c.pk == bindparam("root"))
 _ADD_MEMBERS = insert(documents).returning(documents.c.pk, sort_by_parameter_order=True)
 _ADD_PAGES = insert(pages)
+_FAMILY = (documents.c.pk == bindparam("root")) | (documents.c.root_pk == bindparam("root"))
+_PAGE_PKS = select(pages.c.pk).join(documents).where(_FAMILY).order_by(pages.c.pk)
 _PIECE = 2**20
 _SPACE = re.compile(r"\s")
 _NO_TEXT: dict[str, Any] = {
@@ -146,12 +148,11 @@ def _add_pages(
             first["search_extra"] = headings.heading_of(row["id"], row["title"], row["metadata"])
         added += page_rows
     if added:
-        last = db.scalar(select(func.max(pages.c.pk))) or 0
         db.execute(_ADD_PAGES, added)
         # The text is at hand, and a long one should not be in memory twice.
-        pks = db.scalars(select(pages.c.pk).where(pages.c.pk > last).order_by(pages.c.pk)).all()
+        pks = db.scalars(_PAGE_PKS, {"root": rows[0]["pk"]}).all()
         sources = ((pk, page["text"], page["search_extra"]) for pk, page in zip(pks, added, strict=True))
-        index_of(db).add_pages(db, (source for source in sources if source[2] is not None))
+        index_of(db).add_soon(db, (source for source in sources if source[2] is not None))
 
 
 def _row(document: Document, description: Description) -> dict[str, Any]:

@@ -17,6 +17,8 @@ CHARACTERS = 16_000
 _SLACK = 4000
 # A passage's key is its page's, with its own number above these bits. Most keys so stay small and dense.
 PAGE_BITS = 40
+# It is no word.
+STOP = "_"
 
 # BM25's constants. What a stem is worth to a passage is worked out when it is indexed, and kept as one of a
 # few levels. So ranking every hit costs no more than listing them.
@@ -31,12 +33,10 @@ class Passage:
     key: int
     # Its own, and then as many of those that follow as a phrase can reach.
     words: list[str]
-    # Lines of metadata, and the pieces of broken words. No phrase runs past the `_` between two.
+    # Lines of metadata, and the pieces of broken words. No phrase runs past the STOP between two.
     extra: list[str]
     # A `weight_term` for each stem.
     weights: list[str]
-    # Of each word that is its own or extra.
-    stems: dict[str, str]
 
 
 def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
@@ -50,12 +50,10 @@ def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
             continue
         lines = [] if number else [words_of(line) for line in heading.splitlines()]
         pieces = pieces_of(own)
-        counted = list(chain(words, *lines * _HEADING_COUNTS, *pieces))
-        stems = stems_of(dict.fromkeys(counted))
+        counts = Counter(stems_of([*words, *chain(*lines * _HEADING_COUNTS, *pieces)]))
         following = [word for word, _, _ in islice(placed_words(text, stop), REACH)]
-        extra = [word for run in (*lines, *pieces) for word in (*run, "_")]
-        weights = _weights(Counter(map(stems.__getitem__, counted)), len(words))
-        yield Passage(number << PAGE_BITS | page_pk, words + following, extra, weights, stems)
+        extra = [word for run in (*lines, *pieces) for word in (*run, STOP)]
+        yield Passage(number << PAGE_BITS | page_pk, words + following, extra, _weights(counts, len(words)))
 
 
 def passage_span(number: int) -> tuple[int, int]:

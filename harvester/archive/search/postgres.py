@@ -10,7 +10,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.postgres.copy import copy_rows
-from harvester.archive.search.passages import LEVELS, PAGE_BITS, Passage, weight_term
+from harvester.archive.search.passages import LEVELS, PAGE_BITS, STOP, Passage, weight_term
 from harvester.archive.search.query import Near, Phrase, Term, words_in
 from harvester.archive.search.textindex import TextIndex
 from harvester.archive.search.vocabulary import Meanings
@@ -78,7 +78,7 @@ class GinIndex(TextIndex):
 
 
 def _row(passage: Passage) -> tuple[int, int, list[str], str, str]:
-    terms = [*{*passage.words, *passage.stems}, *passage.weights]
+    terms = [*{*passage.words, *passage.extra} - {STOP}, *passage.weights]
     words, extra = (f" {' '.join(each)} " for each in (passage.words, passage.extra))
     return passage.key, passage.key % (1 << PAGE_BITS), terms, words, extra
 

@@ -86,7 +86,7 @@ class Scorer:
     def _holding(self, term: Term) -> Keys:
         if term not in self._keys:
             if isinstance(term, Phrase) and [word.kind for word in term.words] == ["forms"]:
-                (stem,) = stems_of([term.words[0].text]).values()
+                (stem,) = stems_of([term.words[0].text])
                 keys = np.concatenate([self._parse(""), *(keys for _, keys in self._weighted(stem))])
             elif not self._index.can_tell(term, self.meanings):
                 each_word = (self._indexed(Phrase((word,))) for word in set(words_in(term)))
@@ -130,7 +130,7 @@ class Scorer:
 
     def _density(self, word: Word) -> Scores:
         density = np.full(self._size, _LEAST_WORTH, np.float32)
-        stems = Counter(stems_of(sorted(self.meanings[word])).values())
+        stems = Counter(stems_of(sorted(self.meanings[word])))
         levels = [level for stem, _ in stems.most_common(_WEIGHED_STEMS) for level in self._weighted(stem)]
         for level, keys in sorted(levels, key=lambda each: each[0]):
             density[keys & _PAGE] = worth(level)

@@ -3,25 +3,28 @@
 import atexit
 import sqlite3
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import repeat
+from itertools import filterfalse
 
 _REMEMBERED = 100_000
-_known: dict[str, str] = {}
 _turn = threading.Lock()
 
 
-def stems_of(words: Collection[str]) -> dict[str, str]:
-    stems = dict(zip(words, map(_known.get, words, repeat("")), strict=True))
-    if not all(stems.values()):
-        new = [word for word, stem in stems.items() if not stem]
-        found = {word: word for word in new} | _stem([w for w in new if w.isascii() and w[-1].isalpha()])
-        if len(_known) > _REMEMBERED:
-            _known.clear()
-        _known.update(found)
-        stems |= found
-    return stems
+def stems_of(words: Collection[str]) -> Iterator[str]:
+    """One for each word, in order."""
+    if len(_known()) > _REMEMBERED:
+        _known.cache_clear()
+    known = _known()
+    if new := {word: word for word in filterfalse(known.__contains__, words)}:
+        known.update(new | _stem([word for word in new if word.isascii() and word[-1].isalpha()]))
+    return map(known.__getitem__, words)
+
+
+@cache
+def _known() -> dict[str, str]:
+    """It is replaced and never emptied, as another thread may be reading it."""
+    return {}
 
 
 def _stem(words: list[str]) -> dict[str, str]:

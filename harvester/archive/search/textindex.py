@@ -4,15 +4,16 @@ import unicodedata
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from sqlalchemy import ColumnElement, column, delete, func, insert, select, table, true
 
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import pages
-from harvester.archive.search.passages import Passage, passages_of
+from harvester.archive.search.passages import STOP, Passage, passages_of
 from harvester.archive.search.query import Term
+from harvester.archive.search.stems import stems_of
 from harvester.archive.search.vocabulary import Meanings, search_words
 
 # A page's key, its text, and the metadata that finds it.
@@ -21,6 +22,8 @@ Source: TypeAlias = tuple[int, str, str]
 # Of what each page's passages were made from.
 search_digests = table("search_digests", column("page_pk"), column("digest"))
 _AT_A_TIME = 100
+_MOST_SAVED_UP = 100_000
+_GATHERED = "pages to index"
 _REPORTED_EVERY = 5000
 _DIGESTED_AT_A_TIME = 2**20
 
@@ -37,16 +40,37 @@ class TextIndex(ABC):
         self.add_pages(db, _sources(db, pages.c.document_pk.in_(document_pks)))
 
     def add_pages(self, db: Db, sources: Iterable[Source]) -> None:
+        # FTS5 starts a new segment whenever another table is written, so those writes are saved up.
+        words: set[str] = set()
+        digests: dict[int, int] = {}
         for batch in batches(sources, _AT_A_TIME):
             for passages in _passages(batch):
                 self._insert(db, passages)
-                self._add_words(db, dict(chain.from_iterable(each.stems.items() for each in passages)))
-            # A page that was deleted by hand may have left its digest behind.
-            db.execute(delete(search_digests).where(search_digests.c.page_pk.in_([s[0] for s in batch])))
-            db.execute(insert(search_digests), [{"page_pk": s[0], "digest": _digest(s)} for s in batch])
+                words.update(*(each.words for each in passages), *(each.extra for each in passages))
+                if len(words) + len(digests) > _MOST_SAVED_UP:
+                    self._write_saved_up(db, words, digests)
+            digests |= {source[0]: _digest(source) for source in batch}
+        self._write_saved_up(db, words, digests)
+
+    @contextmanager
+    def gathering(self, db: Db) -> Iterator[None]:
+        """What `add_soon` gets meanwhile is indexed at the end, as each indexing has a high fixed cost."""
+        db.info[_GATHERED] = []
+        try:
+            yield
+            self._index_gathered(db)
+        finally:
+            del db.info[_GATHERED]
+
+    def add_soon(self, db: Db, sources: Iterable[Source]) -> None:
+        if _GATHERED in db.info:
+            db.info[_GATHERED].extend(sources)
+        else:
+            self.add_pages(db, sources)
 
     def remove(self, db: Db, document_pks: Sequence[int]) -> None:
         """Call it before changing or deleting these documents' pages."""
+        self._index_gathered(db)
         chosen = pages.c.document_pk.in_(document_pks)
         # A passage is taken out by naming its words, so they must be those that were put in.
         if not _are_unaltered(db, chosen):
@@ -74,6 +98,22 @@ class TextIndex(ABC):
     def can_tell(self, term: Term, meanings: Meanings) -> bool:
         """Whether `holding` may be asked about this term. It always may about one word."""
         return True
+
+    def _index_gathered(self, db: Db) -> None:
+        if gathered := db.info.get(_GATHERED):
+            self.add_pages(db, gathered)
+            gathered.clear()
+
+    def _write_saved_up(self, db: Db, words: set[str], digests: dict[int, int]) -> None:
+        """Empties both."""
+        words.discard(STOP)
+        self._add_words(db, dict(zip(words, stems_of(words), strict=True)))
+        for pks in batches(digests):
+            # A page that was deleted by hand may have left its digest behind.
+            db.execute(delete(search_digests).where(search_digests.c.page_pk.in_(pks)))
+            db.execute(insert(search_digests), [{"page_pk": pk, "digest": digests[pk]} for pk in pks])
+        words.clear()
+        digests.clear()
 
     @abstractmethod
     def purge(self, db: Db) -> None:

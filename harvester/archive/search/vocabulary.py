@@ -35,7 +35,7 @@ def meanings_in(db: Db, root: Node) -> Meanings:
 def _others(db: Db, word: Word) -> list[str]:
     known, text = search_words.c, word.text
     if word.kind == "forms":
-        return list(db.scalars(select(known.word).where(known.stem == stems_of([text])[text])))
+        return list(db.scalars(select(known.word).where(known.stem == next(stems_of([text])))))
     if word.kind == "prefix":
         if len(text) == 1 and text.isascii():
             raise _too_broad(word)
