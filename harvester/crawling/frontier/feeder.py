@@ -22,7 +22,7 @@ from harvester.items import Entry, Failed, Job
 _ROUND_SECONDS = 0.05
 # A lane holds this many claims, and as many more as it has lately finished: a slow host ties up few.
 _LANE_ROOM = 2
-_LATELY_SECONDS = 0.25
+_LATELY_SECONDS = 1.0
 # How often to look for what other processes have queued, finished or dropped.
 _LOOK_AROUND_SECONDS = 1.0
 
@@ -51,7 +51,7 @@ class Feeder:
         self._allowance = float("inf") if limit is None else limit
         # Listings get the rest of the downloader.
         self._most_fetching = max(crawler.settings.getint("CONCURRENT_REQUESTS") * 3 // 4, 1)
-        self._most_fetched = 8 * config.workers + 80
+        self._most_fetched = 8 * config.workers + 144
         # With the document that each is for.
         self._jobs: dict[asyncio.Task[None], int] = {}
         self._fetching: dict[int, str] = {}

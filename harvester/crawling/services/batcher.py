@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _GATHERING_SECONDS = 0.05
+_STEADY_GROWTH = 3
 _LARGEST_BATCH = 32
 
 
@@ -38,7 +39,12 @@ class Batcher(Generic[Item, Result]):
         return (await self._process([item]))[0]
 
     async def _process_soon(self, batch: list[Item]) -> Sequence[Result]:
-        await asyncio.sleep(_GATHERING_SECONDS)
+        # In a steady stream of items, the batch waits until it is full.
+        while True:
+            before = len(batch)
+            await asyncio.sleep(_GATHERING_SECONDS)
+            if len(batch) - before < _STEADY_GROWTH or len(batch) >= _LARGEST_BATCH:
+                break
         if self._open and self._open[0] is batch:
             self._open = None
         return await self._process(batch)

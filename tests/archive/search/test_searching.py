@@ -164,3 +164,14 @@ def test_removed_text_leaves_no_word_behind(archive):
         index_of(db).purge(db)
         known = set(db.scalars(select(search_words.c.word)))
         assert ("zanzibar" in known, "tariff" in known, index_of(db).mend(db)) == (False, True, False)
+
+
+def test_a_text_that_is_withdrawn_before_its_batch_is_indexed_is_not_found(archive):
+    with archive.catalog.write() as db:
+        with index_of(db).gathering(db):
+            contents.withdraw_text(db, stock(db, "files/first", ["quokka numbat"]))
+            kept = stock(db, "files/second", ["quokkas"])
+        assert not index_of(db).mend(db)
+    assert ([hit.id for hit in archive.search("quokka")], archive.count("numbat")) == (["files/second"], 0)
+    with archive.catalog.write() as db:
+        contents.withdraw_text(db, kept)

@@ -7,6 +7,8 @@ from harvester.archive.db.migrations.format_2 import Key, Name
 
 _ON_SQLITE = (
     "CREATE VIRTUAL TABLE search USING fts5(words, extra, content = '', tokenize = \"ascii tokenchars '_'\")",
+    # A volume's words then make one segment and not several, and there is less to merge.
+    "INSERT INTO search (search, rank) VALUES ('hashsize', 8388608)",
     "CREATE TABLE search_words (word TEXT PRIMARY KEY, stem TEXT NOT NULL, length INTEGER NOT NULL) "
     "WITHOUT ROWID",
     "CREATE TABLE search_digests (page_pk INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE, "
