@@ -140,7 +140,7 @@ def library(tmp_path_factory):
     slip(BOOK[0]).save(book / "p1.png")
     slip(BOOK[1]).save(book / "P2.TIF", save_all=True, append_images=[slip(BOOK[2])])
     slip(BOOK[3]).save(book / "p10.jpg")
-    (book / ".p1.png").write_bytes(b"\0\5\x16\7" + bytes(99))
+    (book / "._p1.png").write_bytes(b"\0\5\x16\7" + bytes(99))
     (book / "notes.txt").write_text("Bound in calf.")
     (folder / "in/typed.pdf").write_bytes(pdf_of(typeset(PROSE)))
     harvest.crawl("files", path=folder / "in", folders_as_documents=1)
@@ -157,7 +157,7 @@ def test_a_folder_is_one_document_in_natural_order_and_is_not_read_twice(library
     assert ([page.text for page in book.pages], book.date) == (BOOK, "1886-03-15")
     assert book.metadata["page_files"] == ["p1.png", "P2.TIF", "P2.TIF", "p10.jpg"]
     names = {record.id.rpartition("/")[2] for record in library.records().values()}
-    assert names == {"SOL18860315", ".p1.png", "notes.txt", "typed.pdf"}
+    assert names == {"SOL18860315", "notes.txt", "typed.pdf"}
     (library.folder / "in/SOL18860315/p1.png").touch()
     library.crawl("files", path=library.folder / "in", folders_as_documents=1, refresh=1)
     assert book_of(library.records().values()).version == 1
