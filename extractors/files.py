@@ -1,7 +1,8 @@
-"""Writes a file so that it is never seen half written."""
+"""Writes a file so that it is never seen half written, and tells which names may be one file's."""
 
 import glob
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,3 +35,8 @@ def replacing(path: Path, *, durable: bool = False, shared: bool = False) -> Ite
 def shared_drafts(path: Path) -> Iterator[Path]:
     """Those that are being written, and those that killed writers have left."""
     return path.parent.glob(f".*{glob.escape(path.name[-_KEPT_OF_NAME:])}.*.part")
+
+
+def folded_name(name: str | os.PathLike[str]) -> str:
+    """Some file systems take names that differ only in case or in the form of an accent for one."""
+    return unicodedata.normalize("NFC", os.fspath(name).casefold())

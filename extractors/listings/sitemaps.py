@@ -8,13 +8,12 @@ from urllib.parse import urlsplit
 from extractors.errors import ExtractionError
 from extractors.listings.addresses import kind_by_ending, resolve
 from extractors.listings.model import Link, Links, WebPage
-from extractors.text.markup import decode_markup, local_name, parse_xml, text_of
+from extractors.text.markup import XML_DECLARATION, decode_markup, local_name, parse_xml, text_of
 
 # The protocol's own limit.
 LARGEST = 50 * 1024**2
 
 _FIRST_TAG = re.compile(r"<!--.*?-->|<(?:\w+:)?(\w+)", re.S)
-_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _ADDRESS = re.compile(r"https?://[^\s<>]+", re.I)
 _NAMED_BY_ROBOTS = re.compile(r"^[ \t]*sitemap[ \t]*:[ \t]*(\S+)", re.I | re.M)
 _HEAD = 4096
@@ -57,7 +56,7 @@ def _entries(page: WebPage, text: str) -> Iterator[tuple[str | None, bool, str |
     elif not text.lstrip().startswith("<"):
         yield from ((line, False, None) for line in text.splitlines() if _ADDRESS.match(line.strip()))
     else:
-        for entry in parse_xml(_DECLARATION.sub("", text).encode()):
+        for entry in parse_xml(XML_DECLARATION.sub("", text).encode()):
             said = {local_name(each): text_of(each) for each in entry}
             yield said.get("loc"), local_name(entry) == "sitemap", said.get("lastmod")
 

@@ -30,7 +30,7 @@ OTHER_SCRIPT = re.compile(
 )
 
 
-class Doubts(dict[str, complex]):
+class TokenVerdicts(dict[str, complex]):
     """Remembers the verdict on each token, so that a page is judged by one `sum` over its tokens.
 
     A verdict is a pair that adds up as a complex number: (doubtful weight, whole weight).
@@ -94,8 +94,8 @@ class Doubts(dict[str, complex]):
 
 
 @cache
-def doubts_in(language: str) -> Doubts:
-    return Doubts(language)
+def token_verdicts(language: str) -> TokenVerdicts:
+    return TokenVerdicts(language)
 
 
 def core_of(token: str) -> str:

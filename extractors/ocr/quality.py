@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
-from extractors.ocr.misreads import OTHER_SCRIPT, core_of, doubts_in, is_neutral, is_well_cased
+from extractors.ocr.misreads import OTHER_SCRIPT, core_of, is_neutral, is_well_cased, token_verdicts
 from extractors.ocr.wordlists import LANGUAGES, common_words, word_list
 
 _FEWEST_WORDS = 10
@@ -92,7 +92,7 @@ def _likely_languages(sample: list[str]) -> set[str]:
 
 
 def _score(tokens: list[str], language: str) -> float:
-    verdict = sum(map(doubts_in(language).__getitem__, tokens), 0j)
+    verdict = sum(map(token_verdicts(language).__getitem__, tokens), 0j)
     return round(1 - verdict.real / verdict.imag, 3) if verdict.imag else 0.0
 
 

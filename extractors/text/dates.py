@@ -66,17 +66,17 @@ def parse_date(written: str, order: Order | None = None, *, short_years: bool = 
     return None
 
 
-def find_date(text: str, order: Order | None = None) -> str | None:
+def find_date(text: str) -> str | None:
     """As `parse_date`, of the first date among other words. A number alone is not taken for a year."""
     found = re.finditer(_IN_TEXT, " ".join(text.split()), re.I | re.A)
-    return next(filter(None, (parse_date(match[0], order) for match in found)), None)
+    return next(filter(None, (parse_date(match[0]) for match in found)), None)
 
 
-def parse_moment(written: str, order: Order | None = None) -> datetime | None:
+def parse_moment(written: str) -> datetime | None:
     """A whole day with its time, or at midnight. It has a zone only if one is stated."""
     with suppress(ValueError):
         return datetime.fromisoformat(written.strip())
-    day, clock = parse_date(written, order, short_years=True), _split_time(written)[1]
+    day, clock = parse_date(written, short_years=True), _split_time(written)[1]
     if day is None or len(day) < len("2021-04-03"):
         return None
     try:

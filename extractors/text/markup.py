@@ -10,7 +10,7 @@ from extractors.text.charsets import decode
 
 Element = etree._Element
 
-_XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
+XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _STRUCK_TAG = re.compile(r"<(/?)(?:s|strike)(?=[\s>])", re.I)
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
@@ -24,7 +24,7 @@ def parse_xml(data: bytes, recover: bool = False) -> Element:
     except etree.XMLSyntaxError as error:
         fault = error
     if recover:
-        text = xml_safe(_XML_DECLARATION.sub("", decode_markup(data))).lstrip()
+        text = xml_safe(XML_DECLARATION.sub("", decode_markup(data))).lstrip()
         try:
             root = _parse(text.encode(), recover=True)
         except etree.XMLSyntaxError:
@@ -44,7 +44,7 @@ def _parse(data: bytes, recover: bool) -> Element:
 def parse_html(text: str) -> Element:
     """The root element, even of a page with nothing in it."""
     # Browsers show what follows a premature </html>; libxml2 would drop it.
-    text = _EARLY_END.sub("", xml_safe(_XML_DECLARATION.sub("", text)))
+    text = _EARLY_END.sub("", xml_safe(XML_DECLARATION.sub("", text)))
     text = _without_stray_titles(text)
     # libxml2 would end <s> at the next paragraph, as it does not end <del>.
     text = _STRUCK_TAG.sub(r"<\1del", text)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractors.model import Page
+from extractors.text.numerals import from_roman
 
 _NUMBER = r"([0-9]{1,6}|[ivxlc]{1,12}|[IVXLC]{1,12})"
 _OPENING = re.compile(rf"[-–—(\[ ]*(?:Page )?{_NUMBER}(?:[-–—)\] ]*$| )")
 _CLOSING = re.compile(rf"[ (\[]{_NUMBER}[-–—)\] ]*$")
 _ROMAN = re.compile("(C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})")
-_DIGITS = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 # A page number stands in one of this many lines at the head or the foot, of a page that holds more.
 _OUTER_LINES = 2
 _FEWEST_LINES = 4
@@ -66,7 +66,4 @@ def _candidates(page: Page) -> dict[_Series, str]:
 def _value(printed: str) -> int | None:
     if printed.isdigit():
         return None if printed.startswith("0") else int(printed)
-    if not _ROMAN.fullmatch(printed.upper()):
-        return None
-    digits = [_DIGITS[letter] for letter in printed.upper()]
-    return sum(-each if each < after else each for each, after in zip(digits, [*digits[1:], 0], strict=True))
+    return from_roman(printed) if _ROMAN.fullmatch(printed.upper()) else None

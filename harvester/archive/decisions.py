@@ -73,12 +73,6 @@ def close_ocr_requests(db: Db, root: str, problems: Mapping[str, str | None]) ->
             db.execute(update(decisions).where(decisions.c.pk == row.pk).values(value=value))
 
 
-def standing(db: Db, kind: str) -> list[Decision]:
-    """The decisions of one kind that were not undone, oldest first."""
-    found = select(decisions).where(decisions.c.kind == kind, decisions.c.undone_at.is_(None))
-    return [Decision(*row) for row in db.execute(found.order_by(decisions.c.pk))]
-
-
 def latest(db: Db, limit: int, subject: str | None = None, offset: int = 0) -> list[Decision]:
     found = select(decisions).order_by(decisions.c.pk.desc()).limit(limit).offset(offset)
     return [

@@ -148,8 +148,8 @@ def outdated_notices(db: Db, filters: Filters | None = None, name: str | None = 
 
 def blind_spots(db: Db, filters: Filters) -> list[str]:
     """Those of the notices that mean that these filters may miss something."""
-    asked = (each.name for each in registry() if filters.wanted_facets().keys() & set(each.where_keys))
-    return [notice for name in asked for notice in outdated_notices(db, filters, name)]
+    concerned = (each.name for each in registry() if filters.wanted_facets().keys() & set(each.where_keys))
+    return [notice for name in concerned for notice in outdated_notices(db, filters, name)]
 
 
 def _count_outdated(db: Db, derivation: Derivation, filters: Filters | None) -> int:

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
+from harvester.errors import Exit
 from harvester.records import json_line
 
 
@@ -31,6 +32,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title
         cells = zip(row, widths, is_number, strict=True)
         line = "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
         click.secho(line.rstrip(), dim=not number or None)
+
+
+def finish(problems: Sequence[str], summary: str) -> NoReturn:
+    """Both go to standard error. Any problem gives the exit status that asks for attention."""
+    for line in (*problems, summary):
+        click.echo(line, err=True)
+    sys.exit(Exit.NEEDS_ATTENTION if problems else Exit.OK)
 
 
 def _text(cell: object) -> str:

@@ -22,7 +22,7 @@ def described_by(row: Row | None) -> dict[str, Any]:
     return {"title": row["title"] or None, "date": iso, "metadata": metadata}
 
 
-def doubt_about(row: Row) -> str | None:
+def date_warning(row: Row) -> str | None:
     """Of a date whose day and month could be either way round, or that is a mere number."""
     if row["date"].isdecimal() and not described_by(row)["date"]:
         return (

@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from extractors.files import folded_name
 from extractors.types import mimes
 from extractors.types.registry import extension_for, type_for_extension
 from harvester.records import Record
@@ -32,12 +33,12 @@ class Namer:
         *folders, name = _parts(record)
         path = PurePosixPath()
         for folder in folders:
-            path /= f"{folder}_" if _folded(path / folder) in self._files else folder
-            self._folders.add(_folded(path))
+            path /= f"{folder}_" if folded_name(path / folder) in self._files else folder
+            self._folders.add(folded_name(path))
         path /= name + suffix
-        if _folded(path) in self._files or _folded(path) in self._folders:
+        if folded_name(path) in self._files or folded_name(path) in self._folders:
             path = path.with_stem(f"{path.stem}-{_short_hash(record.id)}")
-        self._files.add(_folded(path))
+        self._files.add(folded_name(path))
         return path
 
 
@@ -85,7 +86,3 @@ def _safe(part: str) -> str:
 
 def _short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
-
-
-def _folded(path: PurePosixPath) -> str:
-    return str(path).casefold()

@@ -1,11 +1,11 @@
 """An operator's sheet that describes local files."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from extractors.files import folded_name
 from extractors.sheets import Row, read_sheet
-from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by, doubt_about
+from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, date_warning, described_by
 from harvester.records import Record
 
 _FILE_HEADINGS = {"file": ("name", "file name", "filename", "path")}
@@ -35,12 +35,12 @@ class FileSheet:
 
     def warnings(self) -> Iterator[str]:
         """Of the rows that no path has asked for, and of the first date that can be read in two ways."""
-        if doubt := next(filter(None, map(doubt_about, self._rows.values())), None):
-            yield f"{self._sheet}, {doubt}"
+        if warning := next(filter(None, map(date_warning, self._rows.values())), None):
+            yield f"{self._sheet}, {warning}"
         for key, row in self._rows.items():
             if key not in self._used:
                 yield f"{self._sheet}, line {row.line}: no file is named {row['file']!r}."
 
 
 def _folded(path: str) -> str:
-    return unicodedata.normalize("NFC", path.replace("\\", "/").removeprefix("./").rstrip("/")).casefold()
+    return folded_name(path.replace("\\", "/").removeprefix("./").rstrip("/"))

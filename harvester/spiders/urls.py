@@ -15,7 +15,7 @@ from harvester import values
 from harvester.archive.db.catalog import batches
 from harvester.config import Config
 from harvester.crawling.arguments import TEXT, Argument
-from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, described_by, doubt_about
+from harvester.crawling.columns import DESCRIPTIVE_COLUMNS, date_warning, described_by
 from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.frontier.handover import handed_over
 from harvester.crawling.http.addresses import without_credentials
@@ -99,9 +99,9 @@ class UrlsSpider(HarvestSpider):
         except ValueError as error:
             self._unreported.append((row.line, f"{without_credentials(row['url'])[:200]!r}: {error}."))
             return None
-        if not self._has_warned_of_dates and (doubt := doubt_about(row)):
+        if not self._has_warned_of_dates and (warning := date_warning(row)):
             self._has_warned_of_dates = True
-            self.logger.warning("%s, %s", self.options["urls"], doubt)
+            self.logger.warning("%s, %s", self.options["urls"], warning)
         return ListedDocument(
             key=_key(url),
             url=url,

@@ -1,12 +1,11 @@
 """What the operator tells a run: the departments, single placements, and what is already imported."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from extractors.errors import InputError
-from extractors.files import replacing
+from extractors.files import folded_name, replacing
 from extractors.sheets import Row, SheetWriter, read_sheet
 from extractors.theses.departments import Department, Departments
 from extractors.theses.words import words_of
@@ -82,8 +81,8 @@ class Placements:
             for file in thesis.candidates or [thesis.file]:
                 names += [file.stem, file.name, str(file), distinct_id(file)]
             for name in names:
-                self._ids.setdefault(_folded(name), set()).add(thesis.id)
-        self._ids |= {_folded(thesis.id): {thesis.id} for thesis in theses}
+                self._ids.setdefault(folded_name(name), set()).add(thesis.id)
+        self._ids |= {folded_name(thesis.id): {thesis.id} for thesis in theses}
 
     def read(self, path: Path) -> list[str]:
         """Lay a sheet over those read before, and warn of each row that names no thesis of this run."""
@@ -93,7 +92,7 @@ class Placements:
             place = f"{path}, line {row.line}"
             if len(row.cells) == 1:
                 raise InputError(f"{path} needs a column 'department', 'handle' or 'access' beside 'id'.")
-            ids = self._ids.get(_folded(row["id"]), set())
+            ids = self._ids.get(folded_name(row["id"]), set())
             thesis_id = min(ids) if len(ids) == 1 else row["id"]
             department = self._department(row, path)
             decides = department or row["access"]
@@ -149,11 +148,6 @@ class Placements:
                 "Fill one in here, or list the department and give --departments."
             )
         return listed if name else None
-
-
-def _folded(name: str) -> str:
-    """macOS stores the accents of a file's name apart from their letters."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _handle(row: Row, path: Path) -> str:

@@ -45,7 +45,7 @@ def main_candidates(folder: Path, files: Sequence[Path], submissions: Sequence[S
     named = {each.main_name.casefold() for each in submissions}
     numbers = set(numbers_in(folder.resolve().name))
 
-    def doubts(file: Path) -> tuple[bool, ...]:
+    def drawbacks(file: Path) -> tuple[bool, ...]:
         return (
             file.name.casefold() not in named,
             file.suffix.lower() not in SUFFIXES,
@@ -55,8 +55,8 @@ def main_candidates(folder: Path, files: Sequence[Path], submissions: Sequence[S
             file.parent != folder,
         )
 
-    fewest = min(map(doubts, files))
-    return [file for file in files if doubts(file) == fewest]
+    fewest = min(map(drawbacks, files))
+    return [file for file in files if drawbacks(file) == fewest]
 
 
 def _likely_numbers(name: str) -> set[str]:

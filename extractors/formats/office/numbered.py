@@ -10,10 +10,8 @@ from extractors.formats import paged_types
 from extractors.formats.containers.unpacking import LOCKED, Unpacker
 from extractors.text.blocks import Block, Heading, Item, Paragraph, Table, flatten
 from extractors.text.looks import Look, without_marks
+from extractors.text.numerals import to_roman
 from extractors.types.registry import extension_for
-
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 Numbering = Callable[[Paragraph, str], Paragraph]
 
@@ -141,8 +139,5 @@ def _label(style: str, position: int) -> str:
         repeats, letter = divmod(position - 1, 26)
         label = chr(ord("a") + letter) * (repeats + 1)
     elif style.endswith("roman") and 0 < position < 4000:
-        label = ""
-        for numeral, value in _ROMAN.items():
-            count, position = divmod(position, value)
-            label += numeral * count
+        label = to_roman(position)
     return f"{label.upper() if style.startswith('upper') else label}."

@@ -28,7 +28,9 @@ def is_large(workbook: Document) -> bool:
 def large_sheets(workbook: Document) -> Pages:
     """Each sheet's name and content, by way of Markdown, which is whole and takes little memory."""
     _, *parts = _SHEET_HEADING.split(workbook.to_markdown())
-    return [(_plain(name), _blocks(body)) for name, body in zip(parts[::2], parts[1::2], strict=True)]
+    return [
+        (_without_markup(name), _blocks(body)) for name, body in zip(parts[::2], parts[1::2], strict=True)
+    ]
 
 
 def with_empty_sheets(sheets: Pages, package: Package) -> Pages:
@@ -77,12 +79,14 @@ def _blocks(markdown: str) -> list[Block]:
         lines = part.strip("\n").split("\n")
         if len(lines) > 1 and _RULE.fullmatch(lines[1]):
             del lines[1]
-            blocks.append(Table([list(map(_plain, _CELL_BORDER.split(line)[1:-1])) for line in lines]))
+            blocks.append(
+                Table([list(map(_without_markup, _CELL_BORDER.split(line)[1:-1])) for line in lines])
+            )
         else:
-            blocks.append(_plain(part))
+            blocks.append(_without_markup(part))
     return blocks
 
 
-def _plain(markdown: str) -> str:
+def _without_markup(markdown: str) -> str:
     text = markdown.replace("<br>", " ").strip()
     return unescape(_ESCAPE.sub(r"\1", text)) if "\\" in text or "&" in text else text

@@ -4,15 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from extractors.text.numerals import from_roman, to_roman
 from extractors.usreports.model import CASE_SECTIONS, Leaf
 from extractors.usreports.names import unwrap
 from extractors.usreports.pages.heads import Head
 
 _NEXT_PAGE = re.compile(r"purposely\s+numbered\s+(\d{1,4})")
 _LAST_PAGE = re.compile(r"numbers\s+between\s+(\d{1,4})")
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
-_NUMERALS = re.compile("cm|cd|xc|xl|ix|iv|[mdclxvi]")
 # A page with fewer characters is a map or a picture, which may go without a number.
 _FULL_PAGE = 900
 
@@ -53,7 +51,7 @@ def table_gaps(leaves: Sequence[Leaf]) -> list[str]:
     gaps += [
         f"after page {leaf.label}"
         for leaf, following in pairwise(table)
-        if following.head and _from_roman(following.label or "") > _from_roman(leaf.label or "") + 1
+        if following.head and from_roman(following.label or "") > from_roman(leaf.label or "") + 1
     ]
     return [f"the Table of Cases lacks a page {gap}" for gap in gaps]
 
@@ -88,21 +86,9 @@ def _counts_in_roman(leaf: Leaf, head: Head) -> bool:
 
 
 def _label_in_roman(pages: list[tuple[Leaf, Head]]) -> None:
-    readings = [_from_roman(head.folio) for _, head in pages]
+    readings = [from_roman(head.folio) for _, head in pages]
     for (leaf, _), number in zip(pages, _settle([reading or None for reading in readings]), strict=True):
-        leaf.label = _roman(number) if number else None
-
-
-def _from_roman(numeral: str) -> int:
-    return sum(_ROMAN[part] for part in _NUMERALS.findall(numeral.lower()))
-
-
-def _roman(number: int) -> str:
-    numeral = ""
-    for letters, value in _ROMAN.items():
-        count, number = divmod(number, value)
-        numeral += letters * count
-    return numeral
+        leaf.label = to_roman(number) if number else None
 
 
 def _number_run(pages: list[tuple[Leaf, Head]], first: int | None, last: int | None, faults: Faults) -> None:

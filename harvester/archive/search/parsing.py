@@ -1,7 +1,7 @@
 """Reads a query. Proximity binds most tightly, then AND and NOT, then OR."""
 
 from harvester.archive.search.query import REACH, And, Near, Node, Or, Phrase, Query, terms, words_in
-from harvester.archive.search.tokens import Token, plain, tokens_of
+from harvester.archive.search.tokens import Token, literal_term, tokens_of
 from harvester.errors import UsageError
 
 _MOST_CHARACTERS = 10_000
@@ -29,7 +29,7 @@ def parse_query(typed: str) -> Query:
             root = _Parser(tokens).parse()
             break
         except _MalformedError as error:
-            word = plain(tokens[error.place].typed)
+            word = literal_term(tokens[error.place].typed)
             faults += [(word.typed, error.fault)] if error.fault else []
             tokens[error.place : error.place + 1] = [word] if word.node else []
     _refuse_if_many(len(set(terms(root, unwanted=True))) if root else 0)

@@ -48,13 +48,13 @@ def tokens_of(typed: str) -> list[Token]:
             for chunk in _BEFORE_BRACKET.sub('"\\g<0>"', piece["bare"]).split('"'):
                 tokens += _of_chunk(chunk, following == '"', bool(is_cited))
         elif following.isalnum():
-            tokens.append(plain('"', "is never closed"))
+            tokens.append(literal_term('"', "is never closed"))
     # Westlaw's BUT NOT.
     pairs = zip_longest(tokens, [each.typed for each in tokens[1:]])
     return [token for token, following in pairs if (token.typed, following) != ("BUT", "NOT")]
 
 
-def plain(typed: str, fault: str | None = None) -> Token:
+def literal_term(typed: str, fault: str | None = None) -> Token:
     return Token("term", typed, _phrase(typed, "forms"), fault=fault)
 
 
@@ -99,10 +99,10 @@ def _split_brackets(chunk: str) -> Iterator[str]:
 
 def _term(typed: str, is_cited: bool) -> Token:
     if _MISTAKEN_NEAR.fullmatch(typed):
-        return plain(typed, "is no distance in words, as /5 is")
+        return literal_term(typed, "is no distance in words, as /5 is")
     ending = _ENDING.fullmatch(typed)
     if _MISPLACED_SIGN.search(ending[1] if ending else typed):
-        return plain(typed, "has a * or ~ that does not end a word")
+        return literal_term(typed, "has a * or ~ that does not end a word")
     words = words_of(typed)[:REACH]
     # The ! of "Plan B!" is punctuation.
     if ending and words and not (ending[2] == "!" and len(words[-1]) == 1):

@@ -7,12 +7,11 @@ any moment and go on later, and a document keeps its file names whatever else is
 import fcntl
 import json
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
-from extractors.files import replacing
+from extractors.files import folded_name, replacing
 from extractors.sheets import SheetWriter
 from harvester.errors import HarvesterError
 from harvester.records import Record
@@ -82,7 +81,7 @@ class PageFolder:
     def _stem(self, owner: str, name: str) -> str:
         if owner not in self._stems:
             stem = wanted = stem_of(name)
-            while folded(stem) in self._taken:
+            while folded_name(stem) in self._taken:
                 self._copies[wanted] = self._copies.get(wanted, 1) + 1
                 stem = f"{wanted}-{self._copies[wanted]}"
             self._note({"owner": owner, "stem": stem})
@@ -97,7 +96,7 @@ class PageFolder:
     def _remember(self, entry: dict[str, Any], place: int) -> None:
         if "stem" in entry:
             self._stems[entry["owner"]] = entry["stem"]
-            self._taken.add(folded(entry["stem"]))
+            self._taken.add(folded_name(entry["stem"]))
         else:
             self._places[entry["key"]] = place
 
@@ -128,8 +127,3 @@ def stem_of(name: str) -> str:
     """Safe on any file system, not hidden, and not taken for a flag or a formula."""
     stem = _UNSAFE.sub("_", PurePosixPath(name).stem).lstrip(". -=+@'")
     return stem.encode()[:_LONGEST_STEM].decode(errors="ignore") or "document"
-
-
-def folded(stem: str) -> str:
-    """Some file systems take names that differ only in case or in the form of an accent for one."""
-    return unicodedata.normalize("NFC", stem.casefold())

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from extractors.files import replacing
+from extractors.files import folded_name, replacing
 from extractors.model import Page
 from extractors.sheets import write_table
 from extractors.text.blocks import Table
 from extractors.text.markup import Element, parse_html
-from harvester.exports.folders.pages import folded, stem_of
+from harvester.exports.folders.pages import stem_of
 from harvester.records import Record
 
 
@@ -30,9 +30,9 @@ class TableFolder:
         if not tables:
             return None
         stem = wanted = stem_of(record.name or record.id)
-        while folded(stem) in self._copies:
-            stem = f"{wanted}-{next(self._copies[folded(wanted)])}"
-        self._copies[folded(stem)] = count(2)
+        while folded_name(stem) in self._copies:
+            stem = f"{wanted}-{next(self._copies[folded_name(wanted)])}"
+        self._copies[folded_name(stem)] = count(2)
         for name, rows in tables.items():
             with replacing(self._folder / f"{stem}-{name}.csv") as draft:
                 write_table(draft, rows)

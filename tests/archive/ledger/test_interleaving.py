@@ -131,7 +131,7 @@ class Model:
 
     def check_in_the_end(self):
         """Without any time passing, the worker does all that people have asked for."""
-        for each in decisions.standing(self.db, "withdraw"):
+        for each in [each for each in decisions.since(self.db, 0) if each.kind == "withdraw"]:
             undoing.undo(self.db, each.pk)
         while self.claim():
             self.story.append(("finish", self.finish()))

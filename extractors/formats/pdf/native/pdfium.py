@@ -8,7 +8,6 @@ import pypdfium2_raw as raw
 
 __all__ = [
     "Handle",
-    "address",
     "font_of",
     "kinds_at",
     "object_at",
@@ -22,11 +21,6 @@ __all__ = [
 Handle = Any
 
 raw.FPDF_InitLibrary()
-
-
-def address(handle: Handle) -> int:
-    """What tells one object from another, for as long as both live."""
-    return ctypes.addressof(handle.contents)
 
 
 def unchecked(function: Any, result: Any = ctypes.c_int, *arguments: Any) -> Callable[..., Any]:

@@ -1,6 +1,5 @@
 """`harvester export bagit`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
-from harvester.errors import Exit
+from harvester.cli._output import finish
 from harvester.exports.bag import write_bag
 from harvester.plural import counted
 from harvester.summary import readable_size
@@ -26,11 +25,8 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     Quarantined and failed files have only their record in it, unless --status asks for them.
     """
     payload = write_bag(archive, filters, out)
-    for problem in payload.problems:
-        click.echo(f"{problem} The bag has only its record.", err=True)
-    click.echo(
+    finish(
+        [f"{problem} The bag has only its record." for problem in payload.problems],
         f"Wrote a bag of {counted(payload.records, 'record')} and {counted(payload.originals, 'original')}, "
         f"{readable_size(payload.bytes)}, to {out}.",
-        err=True,
     )
-    sys.exit(Exit.NEEDS_ATTENTION if payload.problems else Exit.OK)

@@ -1,6 +1,5 @@
 """`harvester export files`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -9,8 +8,9 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option
 from harvester.cli._options import out_option
-from harvester.errors import Exit
+from harvester.cli._output import finish
 from harvester.exports.files import write_files
+from harvester.plural import counted
 
 
 @click.command()
@@ -24,7 +24,4 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     Quarantined and failed files are left out, unless --status asks for them.
     """
     written, problems = write_files(archive, filters, out)
-    for problem in problems:
-        click.echo(problem, err=True)
-    click.echo(f"Wrote {written:,} files to {out}.", err=True)
-    sys.exit(Exit.NEEDS_ATTENTION if problems else Exit.OK)
+    finish(problems, f"Wrote {counted(written, 'file')} to {out}.")

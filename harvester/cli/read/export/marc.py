@@ -1,6 +1,5 @@
 """`harvester export marc`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -9,7 +8,7 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
 from harvester.cli._options import out_option
-from harvester.errors import Exit
+from harvester.cli._output import finish
 from harvester.plural import counted
 
 
@@ -28,7 +27,4 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     with archive.catalog.read() as db:
         warn_if_outdated(db, filters, "cases")
     written, problems = write_marc(archive, filters, out)
-    for problem in problems:
-        click.echo(problem, err=True)
-    click.echo(f"Wrote {counted(written, 'record')} to {out}.", err=True)
-    sys.exit(Exit.NEEDS_ATTENTION if problems else Exit.OK)
+    finish(problems, f"Wrote {counted(written, 'record')} to {out}.")

@@ -11,6 +11,7 @@ from harvester.cli._archive import archive_option, filter_options, primary_optio
 from harvester.cli._options import out_option
 from harvester.cli.read.export._duplicates import Duplicates, similar_option
 from harvester.exports.documents.xhtml import write_xhtml
+from harvester.plural import counted
 
 
 @click.command()
@@ -28,4 +29,4 @@ def command(archive: Archive, filters: Filters, out: Path, similar: float | None
     with archive.catalog.read() as db:
         families = Duplicates(db, filters, similar).drop_in_families(retrieval.families(db, filters))
         chosen = (family for family in families if filters.status or family[0].status == "stored")
-        click.echo(f"Wrote {write_xhtml(chosen, out):,} files to {out}.", err=True)
+        click.echo(f"Wrote {counted(write_xhtml(chosen, out), 'file')} to {out}.", err=True)

@@ -60,11 +60,11 @@ class Network:
         self._pages = cache(self._targets_by_page)
         self._citing = cache(self._citations_by_target)
 
-    def links(self, document: Document, asked: set[int]) -> Links:
-        """`asked` gains the volumes that the document's links depend on."""
+    def links(self, document: Document, depended_on: set[int]) -> Links:
+        """`depended_on` gains the volumes that the document's links depend on."""
 
         def holding(volume: int, page: int) -> list[Target]:
-            asked.add(volume)
+            depended_on.add(volume)
             return self._holding(volume, page)
 
         def address(volume: int, page: int, meant: Target | None) -> str | None:

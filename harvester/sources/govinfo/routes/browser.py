@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 
+from harvester.crawling.frontier.intake import Listed
 from harvester.crawling.http.browser import Browser, BrowserError
 from harvester.crawling.run.lifecycle import Run
 from harvester.sources.govinfo.addresses import committee_url
@@ -10,7 +11,7 @@ from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import ShapeError
 from harvester.sources.govinfo.routes.committee_page import Panel, parse_committee_page
 from harvester.sources.govinfo.routes.panels import PanelWalker
-from harvester.sources.govinfo.routes.route import Item, Route, read_listing
+from harvester.sources.govinfo.routes.route import Route, read_listing
 from harvester.sources.govinfo.selection import Selection
 
 
@@ -21,7 +22,7 @@ class BrowserRoute(Route):
         super().__init__(run, base_url, selection)
         self._browser = Browser(run.crawler)
 
-    async def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
+    async def read(self, waiting: list[Committee]) -> AsyncIterator[Listed]:
         try:
             for committee in list(waiting):
                 async for item in self._read(committee, waiting):
@@ -30,7 +31,7 @@ class BrowserRoute(Route):
             # Downloads go on for hours, and Chromium holds half a gigabyte.
             await self._browser.close()
 
-    async def _read(self, committee: Committee, waiting: list[Committee]) -> AsyncIterator[Item]:
+    async def _read(self, committee: Committee, waiting: list[Committee]) -> AsyncIterator[Listed]:
         url = committee_url(self.base_url, committee.key)
         walker = PanelWalker(url, self.selection)
         try:

@@ -10,11 +10,12 @@ from dataclasses import replace
 from datetime import date
 from itertools import product
 
+from harvester.crawling.frontier.intake import Listed
 from harvester.sources.govinfo.addresses import congress_on, listing_url
 from harvester.sources.govinfo.answers import Trouble
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Listing, parse_listing
-from harvester.sources.govinfo.routes.route import Item, Route, read_listing
+from harvester.sources.govinfo.routes.route import Route, read_listing
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ _FAILURES_OF_A_SHUT_ROUTE = 3
 class ListingRoute(Route):
     name = "listing"
 
-    async def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
+    async def read(self, waiting: list[Committee]) -> AsyncIterator[Listed]:
         for tried, committee in enumerate(everyone := list(waiting), 1):
             troubles: list[Trouble] = []
             answered = False

@@ -7,10 +7,10 @@ from typing import ClassVar, TypeVar
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from harvester.crawling.frontier.intake import Checkpoint
+from harvester.crawling.frontier.intake import Checkpoint, Listed
 from harvester.crawling.http.client import Client
 from harvester.crawling.run.lifecycle import Run
-from harvester.items import Failed, ListedDocument, Skipped
+from harvester.items import Failed, Skipped
 from harvester.sources.govinfo.answers import Trouble, trouble_with
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Entry, ShapeError
@@ -18,7 +18,6 @@ from harvester.sources.govinfo.packages import listed_package
 from harvester.sources.govinfo.selection import Selection
 
 T = TypeVar("T")
-Item = ListedDocument | Checkpoint
 
 # Enters the packages yielded so far, so that their download need not wait for later listings.
 ENTER_NOW = Checkpoint(lambda db: None)
@@ -49,13 +48,13 @@ class Route(ABC):
         self.selection = selection
 
     @abstractmethod
-    def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
+    def read(self, waiting: list[Committee]) -> AsyncIterator[Listed]:
         """Yield the packages of the waiting committees, and strike off each that it could read.
 
         Raises Trouble when this way in is shut.
         """
 
-    def listed(self, committee: Committee, entries: Iterable[Entry]) -> Iterator[Item]:
+    def listed(self, committee: Committee, entries: Iterable[Entry]) -> Iterator[Listed]:
         firsts: dict[str, Entry] = {}
         for entry in entries:
             firsts.setdefault(entry.package, entry)

@@ -10,13 +10,13 @@ from extractors.errors import ExtractionError
 from extractors.govinfo.mods import CommitteeMention, read_mods
 from extractors.govinfo.premis import MODS
 from harvester.archive.ledger import memos
-from harvester.crawling.frontier.intake import Checkpoint
+from harvester.crawling.frontier.intake import Checkpoint, Listed
 from harvester.sources.govinfo.addresses import package_id, record_url, sitemap_index_url, sitemap_url
 from harvester.sources.govinfo.answers import Trouble
 from harvester.sources.govinfo.committees import Committee
 from harvester.sources.govinfo.listings import Entry, parse_sitemap
 from harvester.sources.govinfo.packages import SOURCE, listed_package
-from harvester.sources.govinfo.routes.route import Item, Route, read_listing
+from harvester.sources.govinfo.routes.route import Route, read_listing
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ _STRAYS = "GPO"
 class SitemapRoute(Route):
     name = "sitemap"
 
-    async def read(self, waiting: list[Committee]) -> AsyncIterator[Item]:
+    async def read(self, waiting: list[Committee]) -> AsyncIterator[Listed]:
         seen: set[str] = set()
         async for changes in self._sitemaps():
             changes = {package: changed for package, changed in changes.items() if package not in seen}
@@ -64,7 +64,7 @@ class SitemapRoute(Route):
                 self.run.control.alarm(f"The sitemap {url} was lost. {trouble.reason}")
             return {}
 
-    async def _choose(self, changes: dict[str, str | None], wanted: list[Committee]) -> AsyncIterator[Item]:
+    async def _choose(self, changes: dict[str, str | None], wanted: list[Committee]) -> AsyncIterator[Listed]:
         known = await self.run.catalog.read(memos.recall, SOURCE, changes)
         unknown = [each for each in changes if each not in known or known[each]["changed"] != changes[each]]
         for package in sorted(changes.keys() - unknown):
@@ -96,7 +96,7 @@ class SitemapRoute(Route):
         mentions = [asdict(mention) for mention in said.committees]
         return {"changed": changed, "title": said.title, "date": said.date, "committees": mentions}
 
-    def _listed(self, package: str, memo: dict[str, Any], wanted: list[Committee]) -> Item | None:
+    def _listed(self, package: str, memo: dict[str, Any], wanted: list[Committee]) -> Listed | None:
         mentions = [CommitteeMention(**each) for each in memo["committees"]]
         keys = [committee.key for committee in wanted if any(map(committee.is_meant_by, mentions))]
         if not keys and not any(mention.chamber in self.selection.chambers for mention in mentions):
