@@ -59,9 +59,12 @@ class Archive:
         With `search`, only those on a page of which that query is found.
         """
         chosen = Filters.of(**filters)
-        if search is not None:
-            with self.catalog.read() as db:
+        with self.catalog.read() as db:
+            if search is not None:
                 chosen = _search(db, search, chosen).as_filters()
+            else:
+                for notice in derivations.blind_spots(db, chosen):
+                    warnings.warn(notice, stacklevel=2)
         return self.select(chosen, pages=pages)
 
     def search(self, query: str, *, limit: int = 20, **filters: Any) -> list[Hit]:

@@ -44,6 +44,7 @@ def archive_option(command: Command) -> Command:
                 with archive.catalog.read() as db:
                     for miss in misses(db, others["filters"]):
                         click.echo(f"Warning: {miss}", err=True)
+                    _tell_once(derivations.blind_spots(db, others["filters"]))
             return command(archive=archive, **others)
 
     return with_archive
@@ -86,8 +87,15 @@ def search_in(db: Db, typed: str, filters: Filters) -> "Search":
 
 
 def warn_if_outdated(db: Db, filters: Filters | None = None, derivation: str | None = None) -> None:
-    for notice in derivations.outdated_notices(db, filters, derivation):
-        click.echo(notice, err=True)
+    _tell_once(derivations.outdated_notices(db, filters, derivation))
+
+
+def _tell_once(notices: list[str]) -> None:
+    told = click.get_current_context().meta.setdefault("harvester.notices", set())
+    for notice in notices:
+        if notice not in told:
+            told.add(notice)
+            click.echo(notice, err=True)
 
 
 def filter_options(command: Command) -> Command:

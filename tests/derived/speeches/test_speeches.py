@@ -3,6 +3,7 @@ import json
 import pytest
 
 from benchmarks import hearings as benchmark
+from harvester import Archive
 from harvester.archive import Archive, derivations
 from harvester.archive.db.schema import documents
 from harvester.archive.records import retrieval
@@ -117,6 +118,15 @@ def test_a_migrated_archive_asks_to_reprocess_only_what_may_be_a_hearing(harvest
     assert (
         "the speeches of 1 document that an older Harvester read. Run `harvester crawl reprocess`" in notice
     )
+
+
+def test_whatever_chooses_by_speaker_says_once_that_older_documents_lack_them(harvest):
+    thaw(harvest)
+    for command in (["export", "jsonl"], ["search", "lamp"]):
+        notices = harvest.run(*command, "--where", "speaker=Wick").stderr
+        assert notices.count("Missing: the speeches") == 1
+    with Archive(harvest.archive) as archive, pytest.warns(UserWarning, match="Missing: the speeches"):
+        archive.documents(where={"speaker": "Wick"})
 
 
 def test_a_package_opens_on_its_paper(hearings):
