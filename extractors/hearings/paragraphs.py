@@ -160,6 +160,6 @@ def _joined(lines: list[Line]) -> str:
         is_broken = last.text.endswith(("-", "—")) and not last.text.endswith(" -")
         # A PDF's words are whole within a page, but one may be broken between two.
         if is_broken and last.span.page != line.span.page and re.search(r"[a-z]-$", last.text):
-            parts[-1] = parts[-1][:-1] + "-" * keeps_hyphen(last.text[:-1], line.text, "")
+            parts[-1] = parts[-1][:-1] + ("-" if keeps_hyphen(last.text[:-1], line.text, "") else "")
         parts.append(line.text if is_broken else f" {line.text}")
     return " ".join("".join(parts).split())

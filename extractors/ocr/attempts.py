@@ -141,7 +141,7 @@ def _upright(page: Image.Image, first: Attempt) -> Attempt:
         return first
     for turn in _turns_to_try(first):
         attempt = _straightened(page, first.dpi, first.languages, turn)
-        best = max(best, attempt, key=lambda each: each.confidence - _GRACE * each.is_sideways)
+        best = max(best, attempt, key=lambda each: each.confidence - (_GRACE if each.is_sideways else 0))
         if best.confidence >= _CONFIDENT and not best.is_sideways:
             break
     return best

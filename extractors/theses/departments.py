@@ -100,7 +100,11 @@ class Departments:
                     if edits == 0 or not _is_another_name(read, _bare(listed)):
                         # "School of Music" and "Department of Music" may both be listed.
                         verbatim = "".join(words_of(reading.evidence)).endswith("".join(listed))
-                        score = (len(letters) - 2 * edits, verbatim * len(listed), bool(department.handle))
+                        score = (
+                            len(letters) - 2 * edits,
+                            len(listed) if verbatim else 0,
+                            bool(department.handle),
+                        )
                         scored.append((score, reading, department))
         top = max((score for score, _, _ in scored), default=None)
         best = [(reading, department) for score, reading, department in scored if score == top]

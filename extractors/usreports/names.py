@@ -119,7 +119,8 @@ def name_words(name: str) -> tuple[str, ...]:
 def _share(words: tuple[str, ...], caption: tuple[str, ...]) -> float:
     if words == caption:
         return 1
-    found = sum(0.98 if word in caption else 0.8 * _abbreviates(word, caption) for word in words)
+    present = (word for word in words if word in caption or _abbreviates(word, caption))
+    found = sum(0.98 if word in caption else 0.8 for word in present)
     return found / (len(words) or 1)
 
 

@@ -259,7 +259,8 @@ def _paragraphs(page: Element, url: str | None) -> list[_Paragraph]:
         paragraph.size += size
         if link is not None:
             paragraph.linked += size
-            paragraph.linked_within += size * _leads_within(link.get("href", ""), url)
+            if _leads_within(link.get("href", ""), url):
+                paragraph.linked_within += size
     return list(found.values())
 
 

@@ -47,7 +47,7 @@ def places_of(
     own, by_part = filters.on_own_facts(in_bulk=in_bulk), filters.on_parts(in_bulk=in_bulk)
 
     facts = [parts.c.document_pk, parts.c.first_page, parts.c.last_page, _flag(by_part)]
-    texts = [func.coalesce(parts.c.date, documents.c.date, ""), parts.c.name] * described
+    texts = [func.coalesce(parts.c.date, documents.c.date, ""), parts.c.name] if described else []
     found = _gathered(facts + texts).join_from(parts, documents)
     found = found.where(parts.c.start.is_(None), documents.c.page_count > 0)
     needs_parts = described or filters.concern_parts
@@ -63,7 +63,7 @@ def places_of(
         documents.c.page_count,
         _flag(own),
     ]
-    texts = [func.coalesce(documents.c.date, ""), documents.c.source] * described
+    texts = [func.coalesce(documents.c.date, ""), documents.c.source] if described else []
     found = _gathered(facts + texts).where(chosen, documents.c.page_count > 0)
     is_needed = documents.c.pk.in_(bindparam(None, needed, literal_execute=True))
     *numbered, dates, sources = _columns(db, found.where(own | is_needed))

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from benchmarks import hearings as benchmark
-from harvester import Archive
 from harvester.archive import Archive, derivations
 from harvester.archive.db.schema import documents
 from harvester.archive.records import retrieval

@@ -118,4 +118,4 @@ def _erase(page: TextPage, digits: range) -> None:
     """With the spaces around them, and the line if they have it to themselves."""
     chars = page.chars
     start, stop = len(chars[: digits.start].rstrip(" ")), len(chars) - len(chars[digits.stop :].lstrip(" "))
-    page.erase(start, stop + 2 * chars.startswith("\r\n", stop))
+    page.erase(start, stop + 2 if chars.startswith("\r\n", stop) else stop)

@@ -139,7 +139,8 @@ class _Text:
         named = f' class="{" ".join(classes)}"' if classes else ""
         notices, self._notices = "".join(self._notices), []
         # A wide table scrolls, and the keyboard must be able to reach it.
-        named += ' tabindex="0"' * (tag == "pre")
+        if tag == "pre":
+            named += ' tabindex="0"'
         html = text.html() if tag == "pre" else _GAP.sub(" ", text.html())
         return f"<{tag}{named}>{html}</{tag}>\n{notices}"
 
