@@ -184,7 +184,7 @@ def _date_scan(document: Document, mime: str, content: Content) -> None:
             return
     elif not content.pages and mime not in paged_types():
         return
-    from extractors.text.name_dates import date_in_name
+    from extractors.text.dates import date_in_name
 
     named = date_in_name(document.name.rpartition("/")[2])
     content.date = None if named == content.date else named

@@ -39,6 +39,13 @@ _ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "AST": -4, "ADT": -3, "EST": -5, 
 _ZONES |= {"CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _LONGEST = 100
+_DAY_IN_NAME = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)([-_. ]?)(\d\d)\2(\d\d)(?!\d)")
+# Scanners, cameras and telephones name a file for the moment at which they made it.
+_BY_A_DEVICE = re.compile(
+    r"(?:scan|scanned|camscanner|adobe scan|img|image|dsc|pxl|photo|screen ?shot|whatsapp image)(?![a-z])",
+    re.I,
+)
+_CHECKSUM = re.compile(r"(?=[0-9]*[a-f])[0-9a-f]{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 
 
 def parse_date(written: str, order: Order | None = None, *, short_years: bool = False) -> str | None:
@@ -70,6 +77,19 @@ def find_date(text: str) -> str | None:
     """As `parse_date`, of the first date among other words. A number alone is not taken for a year."""
     found = re.finditer(_IN_TEXT, " ".join(text.split()), re.I | re.A)
     return next(filter(None, (parse_date(match[0]) for match in found)), None)
+
+
+def date_in_name(name: str) -> str | None:
+    """As in SOL18860315.pdf or `Minutes 15 March 1886.tif`. A number alone may be a page's, so is no year."""
+    if _BY_A_DEVICE.match(name):
+        return None
+    name = _CHECKSUM.sub(" ", name)
+    in_figures = _DAY_IN_NAME.findall(name)
+    days = {parse_date(f"{year}-{month}-{day}") for year, _, month, day in in_figures} - {None}
+    if len(days) > 1:
+        return None
+    found = days.pop() if days else find_date(name.replace("_", " "))
+    return found if found and found <= date.today().isoformat() else None
 
 
 def parse_moment(written: str) -> datetime | None:

@@ -15,7 +15,7 @@ from extractors.ocr.languages import data_folder
 from extractors.ocr.lines import skew_of
 from extractors.options import ReadOptions
 from extractors.reading import read_document
-from extractors.text.name_dates import date_in_name
+from extractors.text.dates import date_in_name
 from tests.extractors.formats.pdfs import OTHER_PROSE, PROSE, hidden, pdf_of, saved, scan, typeset
 from tests.extractors.ocr.test_pages import flat, readings
 
