@@ -79,7 +79,13 @@ class Derivation:
         """Replace the document's rows, in the transaction in which it becomes current."""
 
     def withdraw(self, db: Db, document_pk: int) -> None:
-        """The document is no longer stored. It is also called when that is undone, and `write` follows."""
+        """The document is no longer stored."""
+
+    def pack(self, db: Db, document_pk: int) -> Any:
+        """Before a person withdraws it: what `restore` will need, as JSON can hold it."""
+
+    def restore(self, db: Db, document_pk: int, packed: Any) -> None:
+        """That has been undone. Its pages are back, and its members under new keys."""
 
     def erase(self, db: Db, document_pk: int) -> None:
         """After `withdraw`: delete what holds its words, and is tied to it by no foreign key."""

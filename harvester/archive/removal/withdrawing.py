@@ -66,8 +66,9 @@ def set_aside(db: Db, pk: int) -> None:
     family = db.execute(select(documents).where(in_family).order_by(documents.c.pk != pk, "pk")).all()
     entries = db.execute(select(ledger).where(ledger.c.document_pk == pk)).all()
     kept = {"records": [_with_pages(db, row) for row in family], "entries": list(map(_state_of, entries))}
+    derived = {each.name: each.pack(db, pk) for each in derivations.registry()}
     removal = {"document_pk": pk, "sha256": family[0].sha256, "size": family[0].size, "is_erased": False}
-    db.execute(insert(removals), removal | {"kept": kept})
+    db.execute(insert(removals), removal | {"kept": kept | {"derived": derived}})
 
     contents.withdraw_text(db, pk)
     db.execute(update(documents).where(documents.c.pk == pk), _NO_ORIGINAL)
@@ -84,7 +85,6 @@ def removal_of(db: Db, record_id: str) -> Decision | None:
 
 
 def restore(db: Db, record_id: str) -> None:
-    """Its text is back at once. What a derivation has deleted returns when a worker has read it again."""
     found = select(removals).join(documents).where(documents.c.id == record_id)
     removal = db.execute(found).one()
     pk, (root, *members) = removal.document_pk, removal.kept["records"]
@@ -94,13 +94,10 @@ def restore(db: Db, record_id: str) -> None:
     for member in members:
         added = db.execute(insert(documents).returning(documents.c.pk), _unpacked(documents, member))
         _restore_text(db, added.scalar_one(), member)
-    derivations.withdraw(db, pk)
-    is_derived = any(each.applies_to(root["source"]) for each in derivations.registry())
+    for each in derivations.registry():
+        each.restore(db, pk, removal.kept["derived"].get(each.name))
     for entry in removal.kept["entries"]:
-        state = entry["state"]
-        if is_derived and root["status"] == "stored" and state["held_pk"] == root["version_pk"]:
-            state["reread"] = True
-        transitions.make(db, transitions.UNDO, entry["pk"], **state)
+        transitions.make(db, transitions.UNDO, entry["pk"], **entry["state"])
 
 
 def _refuse_unless_top_level(db: Db, record_id: str) -> None:

@@ -58,6 +58,10 @@ class Cases(Derivation):
     def withdraw(self, db: Db, document_pk: int) -> None:
         splits.withdraw(db, document_pk)
 
+    def restore(self, db: Db, document_pk: int, packed: None) -> None:
+        # Its print has stayed, so its volume is merely worked out again.
+        splits.withdraw(db, document_pk)
+
     def reindex(self, db: Db) -> None:
         indexing.rebuild(db)
         citations.rebuild(db)

@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from extractors.errors import ExtractionError
 from extractors.hearings.cover import read_cover
@@ -53,6 +54,13 @@ class Speeches(Derivation):
 
     def withdraw(self, db: Db, document_pk: int) -> None:
         turns.forget(db, document_pk)
+
+    def pack(self, db: Db, document_pk: int) -> dict[str, list[dict[str, Any]]]:
+        return {name: list(map(asdict, its)) for name, its in turns.kept(db, document_pk).items()}
+
+    def restore(self, db: Db, document_pk: int, packed: dict[str, list[dict[str, Any]]]) -> None:
+        unpacked = {name: [Turn(**each) for each in its] for name, its in packed.items()}
+        turns.keep(db, document_pk, unpacked)
 
 
 def _renditions(job: Job) -> Iterator[Rendition]:

@@ -3,11 +3,6 @@ import json
 import pytest
 
 from benchmarks import hearings as benchmark
-from harvester.archive import Archive, derivations
-from harvester.archive.db.schema import documents
-from harvester.archive.records import retrieval
-from harvester.archive.records.filters import Filters
-from harvester.derived.speeches.store import turns
 from tests.archive.db.test_frozen import thaw
 from tests.derived.speeches.conftest import HEARING, REPORT, TEXT_ONLY
 from tests.extractors.hearings.built import TRANSCRIPT, TURNS
@@ -97,16 +92,20 @@ def test_primary_keeps_one_rendition_and_no_sidecars(hearings):
     ]
 
 
-def test_withdrawing_a_package_leaves_none_of_its_turns(hearings, tmp_path):
-    with Archive(copy_of(hearings.archive, tmp_path)) as archive, archive.catalog.write() as db:
-        package = db.execute(documents.select().filter_by(id=f"gpo/{HEARING}")).one()
-        derivations.withdraw(db, package.pk)
+def test_a_packages_turns_go_with_it_and_come_back_at_once(hearings, harvest):
+    def packages():
+        found = json_lines(harvest.run("export", "speeches", "--source", "gpo").stdout)
+        searched = harvest.records(source="gpo", where="speaker=Wick")
+        return found, {record.parent for record in searched.values()}
 
-        left = {held.document_id.partition("!")[0] for held in turns.every(db, Filters(source=("gpo",)))}
-        searched = retrieval.records(db, Filters.of(source="gpo", where="speaker=Wick"))
-        left |= {record.parent for record in searched}
-
-    assert left == {f"gpo/{TEXT_ONLY}"}
+    copy_of(hearings.archive, harvest.folder)
+    before = packages()
+    harvest.run("remove", f"gpo/{HEARING}", "--yes")
+    left, searched = packages()
+    assert HEARING not in json.dumps(left)
+    assert searched == {f"gpo/{TEXT_ONLY}"}
+    harvest.run("review", "undo", 1)
+    assert packages() == before
 
 
 def test_a_migrated_archive_asks_to_reprocess_only_what_may_be_a_hearing(harvest):

@@ -64,6 +64,15 @@ def keep(db: Db, root_pk: int, transcripts: Mapping[str, Sequence[Turn]]) -> Non
         parts.replace(db, document_pk, NAME, list(as_parts(turns)))
 
 
+def kept(db: Db, root_pk: int) -> dict[str, list[Turn]]:
+    """What `keep` was given."""
+    transcripts: dict[str, list[Turn]] = {}
+    found = _TURNS.where(speeches.c.document_pk.in_(_FAMILY)).order_by(speeches.c.number)
+    for held in map(_held, db.execute(found, {"root": root_pk})):
+        transcripts.setdefault(held.document_id, []).append(held.turn)
+    return transcripts
+
+
 def forget(db: Db, root_pk: int) -> None:
     for document_pk in db.scalars(_TRANSCRIPTS, {"root": root_pk}).all():
         db.execute(delete(speeches).where(speeches.c.document_pk == document_pk))
