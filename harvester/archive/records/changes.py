@@ -64,6 +64,12 @@ def gone_since(db: Db, record_id: str) -> str | None:
     return at
 
 
+def count_gone(db: Db, filters: Filters) -> int:
+    return (
+        db.scalar(select(func.count()).select_from(gone.join(documents)).where(filters.on_documents())) or 0
+    )
+
+
 def note_gone(db: Db, document_pk: int) -> None:
     """The first time counts."""
     if db.scalar(select(gone.c.at).where(gone.c.document_pk == document_pk)) is None:

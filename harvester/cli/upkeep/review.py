@@ -11,6 +11,7 @@ from harvester import values
 from harvester.archive import Archive, decisions, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag
+from harvester.archive.records import changes
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
@@ -63,6 +64,8 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
             print_table(["Id", "Status", "Attempts", "Reason"], rows)
         else:
             print_groups(groups)
+        if not selection.ids and (gone := changes.count_gone(db, selection.filters)):
+            click.echo(f"Gone from the source, and kept: {gone:,}. `harvester changes` lists them.", err=True)
     for derivation, found in flags.items():
         print_table(["Id", "Status", "Reason"], map(astuple, found), derivation.review_heading)
 
@@ -143,8 +146,6 @@ def undo(archive: Archive, numbers: list[int]) -> None:
         undone = [undoing.undo(db, number) for number in reversed(numbers)]
     for decision in undone:
         click.echo(f"Undone: {decision.kind} {decision.subject}")
-    if any(decision.kind == "withdraw" for decision in undone):
-        click.echo("The text is back. `harvester crawl worker` makes again what was derived from it.")
 
 
 def print_groups(groups: list[queue.Group], title: str | None = None) -> None:

@@ -1,5 +1,7 @@
 """What was revised or withdrawn, in the commands and the console."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,6 +44,10 @@ def test_what_is_revised_and_gone_is_listed_and_compared(harvest, site, either_d
     assert changes(harvest, "--mime", "pdf") == [("new", "shelf/tax.pdf"), ("revised", "shelf/tax.pdf")]
     assert harvest.records()["shelf/old.txt"].text == "Withdrawn soon."
     assert "gone_since" in harvest.run("show", "shelf/old.txt").stdout
+    waiting = harvest.run("review", "list", "--each")
+    assert re.findall(r"shelf/\w+", waiting.stdout) == ["shelf/down"]
+    assert "Gone from the source, and kept: 1." in waiting.stderr
+    assert "410" in harvest.run("review", "list", "shelf/old.txt").stdout
     (found,) = json_lines(harvest.run("diff", "shelf/tax.pdf", "--json").stdout)
     assert (found["page"], found["removed"], found["added"]) == (2, "five", "seven")
 
