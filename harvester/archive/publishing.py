@@ -21,7 +21,6 @@ from sqlalchemy import (
     func,
     literal_column,
     null,
-    or_,
     select,
     table,
     true,
@@ -31,12 +30,15 @@ from harvester.archive.db.catalog import AnySelect, Catalog, Db
 from harvester.archive.db.public_ids import public_id
 from harvester.archive.db.schema import documents, facets, pages, versions
 from harvester.archive.db.subjects import all_tables, subject_keys, subject_modules
+from harvester.archive.records import columns
 from harvester.archive.records.facets import TAG, fold
 from harvester.archive.records.filters import Filters
 from harvester.archive.records.headings import HEADING_KEYS
+from harvester.archive.search import cells
 from harvester.errors import UsageError
 
-# The metadata that any catalogue would show. All other keys are private until the keeper names them.
+# The metadata that any catalogue would show. All other keys are private until the keeper names them, and so
+# are these where they are columns of her sheet.
 PUBLIC_KEYS = (
     *HEADING_KEYS,
     *("creator", "publisher", "subject", "keywords", "language", "issn", "created", "modified", "published"),
@@ -45,6 +47,8 @@ PUBLIC_KEYS = (
 )
 # How the collection is run. Tables that hang from no record are private too.
 _PRIVATE_TABLES = ("ledger", "removals", "version_members")
+# In place of the `method` of a page that the filters leave out.
+WITHHELD = "withheld"
 _SECRET_PARAMETER = r"[?&;][^=&;]*(token|key|sig|auth|secret|pass|sess|sid|credential|ticket|code)[^=&;]*="
 
 
@@ -64,7 +68,7 @@ class Publication:
 
     @property
     def narrows_pages(self) -> bool:
-        """Whether a published document may have pages that fail the filters. Those count as not primary."""
+        """Whether a published document may have withheld pages. Those count as not primary."""
         return self.filters.on_pages() is not true()
 
     def shows(self, name: str) -> bool:
@@ -83,13 +87,20 @@ class View:
         self.values[name] = case((where, instead), else_=self.values.get(name, hidden))
 
 
+def withhold_pages(views: dict[Table, View], where: ColumnElement[bool]) -> None:
+    """They keep their places, without their words."""
+    for hidden, instead in {"method": WITHHELD, "text": "", "html": None, "boxes": None}.items():
+        views[pages].hide(pages.c[hidden], where, instead)
+
+
 @contextmanager
 def publishing(catalog: Catalog, publication: Publication) -> Iterator[None]:
     """Meanwhile this process can read only what is published, and can change nothing."""
     with catalog.read() as db:
         statements = list(_statements(db, publication))
 
-    def cover(connection: Any, _: Any) -> None:
+    def cover(connection: Any, record: Any) -> None:
+        record.info[cells.HIDDEN] = [key for key in HEADING_KEYS if not publication.shows(key)]
         for statement in statements:
             connection.execute(statement)
         connection.commit()
@@ -108,6 +119,27 @@ def id_on_show(db: Db, record_id: str) -> str | None:
     is_meant = documents.c.public_id.in_([record_id, public_id(record_id)])
     found: str | None = db.scalar(select(documents.c.id).where(is_meant))
     return found
+
+
+def is_whole(db: Db, record_id: str) -> bool:
+    """If not, its original would give away what is withheld."""
+    withheld = select(1).select_from(pages.join(documents)).where(pages.c.method == WITHHELD)
+    return not db.scalar(select(withheld.where(documents.c.id == record_id).exists()))
+
+
+def next_page_on_show(db: Db, record_id: str, after: int) -> int | None:
+    found = select(pages.c.number).join(documents).where(documents.c.id == record_id, pages.c.number > after)
+    number: int | None = db.scalar(found.where(pages.c.method != WITHHELD).order_by(pages.c.number).limit(1))
+    return number
+
+
+def private_columns(db: Db, publication: Publication) -> list[str]:
+    """Those of the keeper's sheets that would be public if another had given them. Ask before publishing."""
+    found = columns.of_documents(is_sqlite=db.dialect.name == "sqlite").select_from(documents)
+    found = found.where(publication.chosen.on_documents())
+    public = set(map(_spelt, PUBLIC_KEYS))
+    names = db.scalars(found.distinct())
+    return sorted(each for each in names if _spelt(each) in public and not publication.shows(each))
 
 
 def _statements(db: Db, publication: Publication) -> Iterator[str]:
@@ -150,7 +182,6 @@ def _selection(source: Table, view: View) -> AnySelect:
 
 
 def _narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: bool) -> None:
-    keys = sorted({_spelt(each) for each in (*PUBLIC_KEYS, *publication.shown)} - {TAG})
     record, version = views[documents], views[versions]
     record.rows.append(publication.chosen.on_documents())
     record.values |= {"links": as_json("[]"), "layers": as_json("{}")}
@@ -158,7 +189,6 @@ def _narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: bo
     version.values["http_headers"] = as_json("[]")
     for source, view in ((documents, record), (versions, version)):
         view.values["reason"] = cast(null(), source.c.reason.type)
-        view.values["metadata"] = _only(source.c.metadata, [*keys, *publication.shown], is_sqlite=is_sqlite)
         if not publication.shows("url"):
             address = func.lower(source.c.url)
             view.hide(source.c.url, ~address.startswith("http") | address.regexp_match(_SECRET_PARAMETER))
@@ -166,12 +196,30 @@ def _narrow(views: dict[Table, View], publication: Publication, *, is_sqlite: bo
         parent = documents.alias("container")
         public_parent = select(parent.c.public_id).where(parent.c.id == documents.c.parent)
         record.values |= {"id": documents.c.public_id, "parent": public_parent.scalar_subquery()}
-    if publication.shows("tags"):
-        keys.append(TAG)
-    else:
+    if not publication.shows("tags"):
         record.values["tags"] = as_json("[]")
-    views[facets].rows.append(func.replace(facets.c.key, "_", " ").in_(keys))
+    _narrow_metadata(views, publication, is_sqlite=is_sqlite)
     _narrow_by_filters(views, publication)
+
+
+def _narrow_metadata(views: dict[Table, View], publication: Publication, *, is_sqlite: bool) -> None:
+    public = sorted(map(_spelt, PUBLIC_KEYS))
+    named = sorted({*map(_spelt, publication.shown), *publication.shown} - {TAG})
+    of_sheet = columns.of_documents(is_sqlite=is_sqlite)
+    for source in (documents, versions):
+        pairs = func.json_each(source.c.metadata).table_valued("key", "value").alias("pair")
+        key: ColumnElement[str] = pairs.c.key
+        is_public = _spelt_in_sql(key).in_(public) & (key.not_in(of_sheet) if source is documents else true())
+        gather = func.json_group_object if is_sqlite else func.json_object_agg
+        kept = select(gather(key, pairs.c.value))
+        kept = kept.where(key.in_(named) | _spelt_in_sql(key).in_(named) | is_public)
+        views[source].values["metadata"] = func.coalesce(kept.scalar_subquery(), as_json("{}"))
+
+    key, (heading,) = _spelt_in_sql(facets.c.key), of_sheet.selected_columns
+    has_column = of_sheet.where(_spelt_in_sql(heading) == key).exists()
+    is_column = select(1).where(documents.c.pk == facets.c.document_pk, has_column).correlate(facets).exists()
+    tags = [TAG] if publication.shows("tags") else []
+    views[facets].rows.append(key.in_(named + tags) | key.in_(public) & ~is_column)
 
 
 def _narrow_by_filters(views: dict[Table, View], publication: Publication) -> None:
@@ -182,21 +230,19 @@ def _narrow_by_filters(views: dict[Table, View], publication: Publication) -> No
         views[documents].hide(documents.c.root_pk, documents.c.root_pk.not_in(passing.correlate(None)))
     if publication.narrows_pages:
         passes = select(1).where(documents.c.pk == pages.c.document_pk, chosen.on_pages())
-        views[pages].hide(pages.c.search_extra, ~passes.correlate(pages).exists())
+        fails = ~passes.correlate(pages).exists()
+        views[pages].hide(pages.c.search_extra, fails)
+        withhold_pages(views, fails)
 
 
 def as_json(literal: str) -> ColumnElement[Any]:
     return func.json(literal_column(f"'{literal}'"), type_=JSON)
 
 
-def _only(metadata: ColumnElement[Any], keys: list[str], *, is_sqlite: bool) -> ColumnElement[Any]:
-    pairs = func.json_each(metadata).table_valued("key", "value").alias("pair")
-    gather = func.json_group_object if is_sqlite else func.json_object_agg
-    is_named = or_(pairs.c.key.in_(keys), func.lower(func.replace(pairs.c.key, "_", " ")).in_(keys))
-    kept = select(gather(pairs.c.key, pairs.c.value)).where(is_named).scalar_subquery()
-    return func.coalesce(kept, as_json("{}"))
-
-
 def _spelt(name: str) -> str:
     """As a page shows it, too: `date_issued` is "Date issued" there."""
     return fold(name.replace("_", " "))
+
+
+def _spelt_in_sql(name: ColumnElement[str]) -> ColumnElement[str]:
+    return func.lower(func.replace(name, "_", " "))

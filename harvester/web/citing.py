@@ -9,6 +9,7 @@ from jinja2.runtime import Context
 from extractors.types import mimes
 from harvester.records import Record
 from harvester.web.subject import Tags, subjects
+from harvester.web.views.documents import offers_original
 from harvester.web.wording import heading
 
 # For each tag, the metadata that may give it.
@@ -46,7 +47,8 @@ def _of_record(record: Record) -> Tags:
 
 def address_tags(record: Record, pdf_id: str | None) -> Tags:
     yield "public_url", url_for("documents.read", record_id=record.id, _external=True)
-    yield "pdf_url", pdf_id and url_for("files.original", record_id=pdf_id, _external=True)
+    if pdf_id and offers_original(pdf_id):
+        yield "pdf_url", url_for("files.original", record_id=pdf_id, _external=True)
 
 
 def tag_date(iso: str | None) -> str:

@@ -114,8 +114,8 @@ def test_cases_are_searched_exported_and_corrected(harvest, site, tmp_path, eith
 
 def files_in(folder, source_url):
     """A PDF holds the time of its making, so only its name counts."""
-    # The foot of a page gives only the name of a local file.
-    source = re.compile(f"{re.escape(source_url)}|(?<=Source: )v.pdf")
+    # A page gives only the name of a local file.
+    source = re.compile(f"{re.escape(source_url)}|file:v.pdf|(?<=Source: )v.pdf")
     return {
         file.relative_to(folder): file.suffix == ".pdf" or source.sub("", file.read_text())
         for file in folder.rglob("*")

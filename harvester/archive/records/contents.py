@@ -54,13 +54,14 @@ def show(db: Db, root_pk: int, rendering: Rendering, provenance: Mapping[str, An
     before = {(old.id, old.status, old.text_sha256)}
     if old.sha256:
         before |= _clear(db, root_pk)
-    root, *members = (row | dict(provenance) | {"tags": old.tags} for row in rendering.rows)
+    shared = {**provenance, "tags": old.tags, "source": old.source}
+    root, *members = (row | shared for row in rendering.rows)
     root |= facets.merged(root["layers"] | {"listed": old.layers["listed"]})
     db.execute(_UPDATE, {"root": root_pk, **root})
     pks = [root_pk]
     if members:
         for member in members:
-            member |= facets.merged(member["layers"]) | {"root_pk": root_pk, "source": old.source}
+            member |= facets.merged(member["layers"]) | {"root_pk": root_pk}
         pks += db.scalars(_ADD_MEMBERS, members)
     rows = [row | {"pk": pk} for pk, row in zip(pks, [root, *members], strict=True)]
     facets.forget(db, root_pk)
@@ -92,8 +93,8 @@ def redescribe(db: Db, root_pk: int, layers: Mapping[str, Any], tags: list[str])
     facets.index(db, [row | {"pk": root_pk}])
     if tags != old.tags:
         db.execute(update(documents).where(documents.c.root_pk == root_pk).values(tags=tags))
-    heading = headings.heading_of(old.id, row["title"], row["metadata"])
-    if old.page_count and heading != headings.heading_of(old.id, old.title, old.metadata):
+    heading = headings.heading_of(old._asdict() | row)
+    if old.page_count and heading != headings.heading_of(old._mapping):
         index_of(db).remove(db, [root_pk])
         headings.write_heading(db, root_pk, heading)
         index_of(db).add(db, [root_pk])
@@ -101,11 +102,11 @@ def redescribe(db: Db, root_pk: int, layers: Mapping[str, Any], tags: list[str])
 
 def set_repeated_pages(db: Db, pk: int, numbers: Collection[int]) -> None:
     """Search all of a stored document's pages but these, whose text a better document has as well."""
-    described = db.execute(select(*documents.c["id", "title", "metadata"]).filter_by(pk=pk)).one()
+    described = db.execute(_ROOT, {"root": pk}).mappings().one()
     index_of(db).remove(db, [pk])
     extra = case((pages.c.number.not_in(list(numbers)), ""))
     db.execute(update(pages).filter_by(document_pk=pk).values(search_extra=extra))
-    headings.write_heading(db, pk, headings.heading_of(*described))
+    headings.write_heading(db, pk, headings.heading_of(described))
     index_of(db).add(db, [pk])
 
 
@@ -145,7 +146,7 @@ def _add_pages(
     for row, its_pages in zip(rows, their_pages, strict=True):
         page_rows = [page | {"document_pk": row["pk"]} for page in its_pages]
         if first := next((page for page in page_rows if page["search_extra"] is not None), None):
-            first["search_extra"] = headings.heading_of(row["id"], row["title"], row["metadata"])
+            first["search_extra"] = headings.heading_of(row)
         added += page_rows
     if added:
         db.execute(_ADD_PAGES, added)

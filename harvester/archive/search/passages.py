@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
+from harvester.archive.search.cells import lines_of
 from harvester.archive.search.query import REACH
 from harvester.archive.search.stems import stems_of
 from harvester.archive.search.words import EDGE, pieces_of, placed_words, words_of
@@ -41,19 +42,23 @@ class Passage:
 
 def passages_of(page_pk: int, text: str, heading: str) -> Iterator[Passage]:
     """The first is there even if it has no words."""
-    start = 0
+    start, headed = 0, [(number, words_of(line)) for number, line in lines_of(heading)]
     for number in range(len(text) // CHARACTERS + 1):
         stop = _edge(text, max((number + 1) * CHARACTERS, start))
         own, start = text[start:stop], stop
         words = words_of(own)
         if number and not words:
             continue
-        lines = [] if number else [words_of(line) for line in heading.splitlines()]
+        lines = [line for its_number, line in headed if its_number == number]
         pieces = pieces_of(own)
         counts = Counter(stems_of([*words, *chain(*lines * _HEADING_COUNTS, *pieces)]))
         following = [word for word, _, _ in islice(placed_words(text, stop), REACH)]
         extra = [word for run in (*lines, *pieces) for word in (*run, STOP)]
         yield Passage(number << PAGE_BITS | page_pk, words + following, extra, _weights(counts, len(words)))
+    for number, cell in headed:
+        if number:
+            weights = _weights(Counter(stems_of(cell * _HEADING_COUNTS)), _USUAL_WORDS)
+            yield Passage(number << PAGE_BITS | page_pk, [], cell, weights)
 
 
 def passage_span(number: int) -> tuple[int, int]:

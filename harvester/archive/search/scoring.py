@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 
 from harvester.archive.db.catalog import Db, batches
 from harvester.archive.db.schema import pages
+from harvester.archive.search.cells import hidden_passages
 from harvester.archive.search.indexes import index_of
 from harvester.archive.search.passages import PAGE_BITS, passage_span, worth
 from harvester.archive.search.query import And, Near, Node, Or, Phrase, Term, Word, terms, words_in
@@ -145,6 +146,8 @@ class Scorer:
     def _parse(self, listed: str) -> Keys:
         """A damaged index may name pages that are gone."""
         keys = numbers(listed)
+        if hidden := hidden_passages(self._db):
+            keys = keys[~np.isin(keys >> PAGE_BITS, hidden)]
         return keys[keys & _PAGE < self._size]
 
     def _nothing(self) -> Scores:

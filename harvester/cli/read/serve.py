@@ -1,6 +1,7 @@
 """`harvester serve`."""
 
 import logging
+import shlex
 import signal
 import socket
 import sys
@@ -10,7 +11,7 @@ import click
 import waitress
 
 from harvester.archive import Archive
-from harvester.archive.publishing import Publication
+from harvester.archive.publishing import Publication, private_columns
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options
 from harvester.errors import HarvesterError
@@ -58,6 +59,8 @@ def command(
     """
     password = archive.config["HARVESTER_PASSWORD"]
     access = Access(host=host, password=password, publication=Publication(filters, shown), **given)
+    if access.read_only:
+        _say_what_is_published(archive, access.publication)
     # It warns whenever a request has to wait for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -76,6 +79,20 @@ def command(
         click.echo(f"The console for {archive.folder} is at {_address(listener)}")
         click.echo("Press Ctrl-C to stop it.", err=True)
         server.run()
+
+
+def _say_what_is_published(archive: Archive, publication: Publication) -> None:
+    with archive.catalog.read() as db:
+        private = private_columns(db, publication)
+    if private:
+        flags = shlex.join(word for name in private for word in ("--show", name))
+        click.echo(f"Your sheets' columns are private. To publish those that describe, add {flags}", err=True)
+    if publication.narrows_pages:
+        click.echo(
+            "Where only some pages of a document pass the filters, the others and its file are withheld. "
+            "A page that passes is shown whole, with any other order or speech on it.",
+            err=True,
+        )
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -3,14 +3,15 @@
 import re
 from functools import partial
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from harvester.archive import publishing
 from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
 from harvester.archive.results.marks import marks
 from harvester.records import Record
-from harvester.web.console import on_show, snapshot
+from harvester.web.console import console, on_show, snapshot
 from harvester.web.display import passages
 from harvester.web.parameters import Batch, batch, number
 from harvester.web.subject import Overview, subjects
@@ -34,6 +35,10 @@ def read(record_id: str) -> ResponseReturnValue:
     page = retrieval.page(snapshot(), record.id, number("page", 1))
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
+    if page.method == publishing.WITHHELD:
+        following = publishing.next_page_on_show(snapshot(), record.id, page.number)
+        first = publishing.next_page_on_show(snapshot(), record.id, 0)
+        return render_template("withheld.html", record=record, page=page, following=following, first=first)
     at = number("at", 0) if "at" in request.args else None
     find_marks = partial(marks, snapshot(), typed) if typed else None
     passage = passages.passage_of(page.text, find_marks, number("part", 0), at)
@@ -76,6 +81,17 @@ def find(record_id: str) -> Record:
 def versions_on_show(record: Record) -> list[retrieval.Version]:
     shown = on_show().status
     return [each for each in retrieval.history(snapshot(), record.id) if not shown or each.status in shown]
+
+
+@blueprint.app_template_global()
+def offers_original(record_id: str) -> bool:
+    """Not if the filters publish only some of its pages."""
+    if not console().access.publication.narrows_pages:
+        return True
+    known = g.setdefault("offers_original", {})
+    if record_id not in known:
+        known[record_id] = publishing.is_whole(snapshot(), record_id)
+    return bool(known[record_id])
 
 
 @blueprint.app_template_global()

@@ -8,12 +8,13 @@ from extractors.errors import ExtractionError
 from extractors.formats import paged_types
 from extractors.model import Hit
 from extractors.types import mimes
+from harvester.archive.publishing import WITHHELD
 from harvester.archive.records import retrieval
 from harvester.records import Record
 from harvester.web.console import console, end_snapshot, snapshot
 from harvester.web.parameters import number
 from harvester.web.pictures import MOST_PHRASES, SIZES
-from harvester.web.views.documents import find, versions_on_show
+from harvester.web.views.documents import find, offers_original, versions_on_show
 
 blueprint = Blueprint("files", __name__)
 
@@ -25,6 +26,8 @@ _MISSING = (
 @blueprint.get("/originals/<id:record_id>")
 def original(record_id: str) -> Response:
     kept = _capture(find(record_id))
+    if not offers_original(record_id):
+        abort(404, "Only a part of this document is published, so its file is not.")
     try:
         stream = console().archive.store.open(str(kept.sha256))
     except FileNotFoundError:
@@ -50,6 +53,8 @@ def picture(record_id: str) -> Response:
     pages = record.page_count if kept is record and record.page_count else 1
     if mime not in paged_types() or size not in SIZES or not 1 <= page <= pages:
         abort(404, "There is no picture of such a page.")
+    if _is_withheld(record, page) if kept is record else not offers_original(record.id):
+        abort(404, "This page is not published.")
     hit = _hit(record, page) if kept is record else None
     end_snapshot()
     response = Response(_draw(str(kept.sha256), mime, page, size, hit), mimetype="image/png")
@@ -68,6 +73,11 @@ def _capture(record: Record) -> Record | retrieval.Version:
     if not versions:
         abort(404, "The archive holds no such file of this document.")
     return versions[-1]
+
+
+def _is_withheld(record: Record, page: int) -> bool:
+    stored = console().access.publication.narrows_pages and retrieval.page(snapshot(), record.id, page)
+    return bool(stored and stored.method == WITHHELD)
 
 
 def _hit(record: Record, page: int) -> Hit | None:

@@ -38,7 +38,7 @@ def test_a_case_as_html_and_as_pdf(split, out, tmp_path):
         "caption": "ABEL et al. v. BAKER, SECRETARY OF STATE",
         "docket": "08-6",
         "decided": "2031-01-07",
-        "source_url": (tmp_path / "bound.pdf").as_uri(),
+        "source_url": "file:bound.pdf",
         "source_md5": hashlib.md5((tmp_path / "bound.pdf").read_bytes()).hexdigest(),
     }.items()
     assert abel.css("div.page::attr(value)").getall() == ["1", "2", "3", "4"]

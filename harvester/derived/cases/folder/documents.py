@@ -152,9 +152,14 @@ def render_forwarding(address: str) -> str:
 
 
 def source_line(source: Print) -> str:
-    """Of a local file only the name, since its folders are the keeper's own affair."""
-    shown = unquote(source.url.rpartition("/")[2]) if source.url.startswith("file:") else source.url
+    address = _public_address(source)
+    shown = unquote(address.removeprefix("file:")) if address.startswith("file:") else address
     return f"Source: {escape(shown)} (MD5 {source.md5})"
+
+
+def _public_address(source: Print) -> str:
+    """Of a local file only the name, since its folders are the keeper's own affair."""
+    return f"file:{source.url.rpartition('/')[2]}" if source.url.startswith("file:") else source.url
 
 
 def long_date(day: str) -> str:
@@ -192,5 +197,5 @@ def _metas(document: Document, days: list[str]) -> Iterator[tuple[str, str]]:
         yield "other_dockets", "; ".join(case.other_dockets)
         yield "argued", case.argued
     yield from (("decided", day) for day in days)
-    yield "source_url", document.source.url
+    yield "source_url", _public_address(document.source)
     yield "source_md5", document.source.md5

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy import ColumnElement, and_, func, or_, select, true
 
 from extractors.usreports.model import Case, is_term
 from harvester.archive.db.catalog import AnySelect, Db
@@ -200,11 +200,7 @@ def _edition_with(db: Db, case_id: str) -> Edition:
 
 def passes(filters: Filters) -> ColumnElement[bool]:
     """A case has a date, a kind and authors of its own, which its volume lacks."""
-    clauses = [filters.on_records()]
-    if filters.since:
-        clauses.append(cases.c.decided >= filters.since)
-    if filters.until:
-        clauses.append(cases.c.decided <= f"{filters.until}-99")
+    clauses = [filters.on_records(), is_in_period(filters)]
     if filters.where:
         undated = replace(filters, since=None, until=None)
         is_its = (parts.c.name == cases.c.id) | (cases.c.is_order & (parts.c.name == indexing.ORDERS))
@@ -213,6 +209,13 @@ def passes(filters: Filters) -> ColumnElement[bool]:
         passing = its_parts.where(undated.on_parts()).correlate(cases, documents)
         clauses.append(undated.on_own_facts() | passing.exists())
     return and_(*clauses)
+
+
+def is_in_period(filters: Filters) -> ColumnElement[bool]:
+    clauses = [cases.c.decided >= filters.since] if filters.since else []
+    if filters.until:
+        clauses.append(cases.c.decided <= f"{filters.until}-99")
+    return and_(true(), *clauses)
 
 
 def _with_term(terms: Iterable[str]) -> AnySelect:

@@ -82,6 +82,6 @@ case_citations = Table(
 )
 
 
-def holds(volume: int, page: int) -> ColumnElement[bool]:
+def holds(volume: int | ColumnElement[int], page: int | ColumnElement[int]) -> ColumnElement[bool]:
     """Whether a case has text on that page."""
     return (cases.c.volume == volume) & (cases.c.first_page <= page) & (cases.c.last_page >= page)
