@@ -92,8 +92,9 @@ def switch(change: str) -> ResponseReturnValue:
         first = _CHANGES[change](db, url) if feed else None
         made = [first] if first else _made_already(db, change, url)
     if made:
+        done = "Cleared the gap of" if _clears_gap(decisions.get(snapshot(), made[0])) else _ACTIONS[change]
         stay = " Its documents stay." if change == "remove" else ""
-        return go_on(Notice(f"{change.capitalize()}d {url}.{stay}", undo_of(made)), address)
+        return go_on(Notice(f"{done} {url}.{stay}", undo_of(made)), address)
     if feed is None:
         text = f"{url} has been taken off the list meanwhile, so nothing was done."
         return go_on(Notice(text, tone="warn"), url_for("review.log"))
@@ -105,6 +106,11 @@ def _made_already(db: Db, action: str, *urls: str) -> list[int]:
     seen = number("seen", decisions.last_number(db))
     unseen = (decisions.since(db, seen, url) for url in urls)
     return [made[-1].pk for made in unseen if made and made[-1].value.get("action") == action]
+
+
+def _clears_gap(decision: Decision) -> bool:
+    """Resuming a feed that is active does only that."""
+    return bool(decision.value["action"] == "resume" and decision.value["before"]["state"] == "active")
 
 
 def _polling(db: Db) -> list[runs.RunRecord]:
@@ -123,7 +129,11 @@ class Feeds(Subject):
     decision_kind = deciding.KIND
 
     def decision_name(self, decision: Decision) -> str:
-        return f"{_ACTIONS[decision.value['action']]} a feed"
+        return (
+            "Cleared a feed’s gap"
+            if _clears_gap(decision)
+            else f"{_ACTIONS[decision.value['action']]} a feed"
+        )
 
     def decision_address(self, decision: Decision) -> str:
         feed = decision.value["feed"]

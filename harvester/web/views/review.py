@@ -12,6 +12,7 @@ from harvester import values
 from harvester.archive import decisions, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.decisions import Decision, OvertakenError
+from harvester.archive.ledger import runs
 from harvester.archive.records.filters import Filters
 from harvester.archive.review import backlog, ocr_requests, queue, undoing
 from harvester.archive.review.queue import Matter, Selection
@@ -71,6 +72,15 @@ def last_decision() -> int:
 
 
 @blueprint.app_template_global()
+def has_worker() -> bool:
+    """Whether one is running that takes up whatever is asked for."""
+    workers = (run for run in runs.unended(snapshot()) if run.spider == "worker" and run.state == "running")
+    return any(
+        values.flag(run.arguments.get("watch", 0)) and "source" not in run.arguments for run in workers
+    )
+
+
+@blueprint.app_template_global()
 def ocr_request(record_id: str, page: int) -> ocr_requests.Request | None:
     return ocr_requests.of_page(snapshot(), record_id, page)
 
@@ -123,9 +133,7 @@ def decide(verdict: str) -> ResponseReturnValue:
 def ocr() -> ResponseReturnValue:
     with changing() as db:
         made = ocr_requests.add(db, _named_record(), [number("number", 0)])
-    return go_on(
-        Notice("Asked for OCR of the page. `harvester crawl worker` carries this out.", undo_of(made))
-    )
+    return go_on(Notice("Asked for OCR of the page.", undo_of(made)))
 
 
 @blueprint.post("/undo")

@@ -45,7 +45,7 @@ def due(db: Db, *, everything: bool = False) -> list[feed_list.ListedFeed]:
 
 def join(db: Db, subscriptions: Sequence[Subscription]) -> list[feed_list.ListedFeed]:
     """Put them on the list, and give them as they stand there."""
-    feed_list.add(db, subscriptions)
+    deciding.add(db, subscriptions)
     return _stalest_first({feed for each in subscriptions if (feed := feed_list.find(db, each.url))})
 
 
