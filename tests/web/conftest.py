@@ -1,9 +1,13 @@
 import fcntl
 import os
+from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.web.serving import copy_of, visiting
+from harvester.crawling.http.chromium import REMEDY, find_chromium
+from tests.web.browsing import browsing
+from tests.web.serving import copy_of, served, visiting
 from tests.web.shelves import fill
 
 
@@ -43,3 +47,30 @@ def reader(shelves, tmp_path_factory):
 def files(shelves):
     """How the id of each local file starts."""
     return f"files{shelves.parent}/in"
+
+
+@pytest.fixture(scope="package")
+def browser():
+    """Not for the whole session, as other tests cannot start an event loop while Playwright has one."""
+    program = find_chromium(None)
+    assert program, f"Chromium is missing: {REMEDY}"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    with browsing(browser) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="package")
+def console(browser):
+    """`with console(archive, *flags) as page` runs `harvester serve`, and gives a page at its address."""
+
+    @contextmanager
+    def opened(archive, *flags):
+        with served(archive, *flags) as address, browsing(browser, address) as its_page:
+            yield its_page
+
+    return opened

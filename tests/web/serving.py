@@ -2,27 +2,37 @@
 
 import re
 import shutil
-import subprocess
-import sys
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
 
 import lxml.html
 
 from harvester.archive import Archive
 from harvester.web.access import Access
 from harvester.web.app import open_console
-from tests.support import environment
+from tests import forked
+from tests.crawling.harness import wait_until
 
 
 @contextmanager
-def served(archive, *flags, **env):
-    """Runs `harvester serve`, and gives its address."""
-    command = [sys.executable, "-m", "harvester", "serve", "--port", "0", "--archive", archive, *flags]
-    with subprocess.Popen(command, env=environment(**env), stdout=subprocess.PIPE, text=True) as server:
+def served(archive, *flags):
+    """Runs `harvester serve`, and gives its address. What it prints goes to files beside the archive."""
+    outputs = Path(mkdtemp(prefix="serve-", dir=archive.parent))
+    (printed := outputs / "output").touch()
+    with forked.started(outputs, ["serve", "--port", "0", "--archive", str(archive), *flags]) as server:
+        wait_until(lambda: printed.read_text().endswith("\n") or not server.is_alive())
+        assert server.is_alive(), (outputs / "log").read_text()
         try:
-            yield re.search(r"http://[^/]+", server.stdout.readline())[0]
+            yield re.search(r"http://[^/]+", printed.read_text())[0]
         finally:
             server.terminate()
+            server.join()
+
+
+def said_at_start(archive):
+    """By the consoles that have served it."""
+    return "".join(log.read_text() for log in archive.parent.glob("serve-*/log"))
 
 
 @contextmanager

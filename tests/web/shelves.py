@@ -5,8 +5,11 @@ import zipfile
 
 from PIL import Image
 
+from extractors.feeds.model import Subscription
+from harvester.archive import Archive
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import typeset, volume_pages
+from harvester.sources.feeds.store import feed_list
 from tests.crawling.harness import Harvest
 from tests.sites.feeds import rss, stories
 from tests.sites.scotus import serve_volumes
@@ -44,7 +47,10 @@ def fill(folder):
         harvest.crawl("scotus", base_url=site.url, status=None)
         site["/feed.xml"] = rss(*stories(site, "the new pier"))
         site["/down.xml"] = Reply("", status=500)
-        harvest.crawl("feeds", feeds=f"{site.url}/feed.xml,{site.url}/down.xml", status=3)
+        with Archive(harvest.archive) as archive, archive.catalog.write() as db:
+            # So the log of decisions starts empty.
+            feed_list.add(db, [Subscription(f"{site.url}/{name}.xml") for name in ("feed", "down")])
+        harvest.crawl("feeds", status=3)
         (folder / "urls.txt").write_text(f"{site.url}/lost-1.pdf\n{site.url}/lost-2.pdf\n")
         harvest.crawl("urls", urls="urls.txt", status=3)
     return harvest.archive

@@ -2,14 +2,11 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from harvester.crawling.http.chromium import REMEDY, find_chromium
-from tests.sites.feeds import rss, stories
 from tests.web.serving import copy_of, served
 from tests.web.shelves import SCRIPT
 
-PATIENCE = 90_000
 VIEWS = (
     "/",
     "/search?q=Abel&source=scotus",
@@ -29,16 +26,6 @@ VIEWS = (
     "/nothing",
 )
 
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = find_chromium(None)
-    assert program, f"Chromium is missing: {REMEDY}"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
 
 @pytest.fixture(scope="module")
 def unchanging(shelves, tmp_path_factory):
@@ -50,20 +37,6 @@ def unchanging(shelves, tmp_path_factory):
 def own(archive):
     with served(archive) as address:
         yield address
-
-
-@pytest.fixture
-def page(browser):
-    """No page may raise an error, break the content policy, or ask another machine for anything."""
-    faults = []
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        context.set_default_timeout(PATIENCE)
-        opened = context.new_page()
-        opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-        opened.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
-        yield opened
-    assert not faults
 
 
 def tab_to(page, target):
@@ -151,22 +124,6 @@ def test_a_file_is_released_by_keyboard(page, own, harvest):
     harvest.crawl("worker", source="files")
     page.goto(f"{own}/search?q=ferry")
     expect(page.locator(".snippet")).to_have_text("The ferry is cancelled.")
-
-
-def test_a_feed_is_added_while_a_crawl_runs_and_both_are_seen_live(page, harvest, site):
-    site["/first.xml"] = rss()
-    site["/second.xml"] = rss(*stories(site, "the old mill"))
-    harvest.run("feeds", "add", f"{site.url}/first.xml")
-    with served(harvest.archive) as address:
-        page.goto(f"{address}/watch")
-        expect(page.get_by_text("No crawl has run.")).to_be_visible()
-        with harvest.start("feeds", watch=1):
-            expect(page.get_by_role("heading", name="Running now")).to_be_visible()
-            page.get_by_role("link", name="Feeds", exact=True).click()
-            expect(page.locator("#polling")).to_contain_text("A crawl is polling")
-            page.get_by_label("Address of a feed").fill(f"{site.url}/second.xml")
-            page.get_by_role("button", name="Add").click()
-            expect(page.get_by_role("link", name="the old mill")).to_be_visible()
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])

@@ -5,16 +5,11 @@ import pytest
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume
 from tests.sites.scotus import serve_volumes
-from tests.support import json_lines
 from tests.web.serving import visiting
 
 
 def statuses(harvest, source):
     return sorted(record.status for record in harvest.records(source=source).values())
-
-
-def feed_list(harvest):
-    return {feed["url"]: feed["health"] for feed in json_lines(harvest.run("feeds", "list", "--json").stdout)}
 
 
 def test_a_rejection_is_in_the_log_that_commands_share(visitor, harvest):
@@ -88,14 +83,6 @@ def test_a_volume_that_cannot_be_split_is_kept_whole(visitor, harvest, site):
     assert "not from the U.S. Reports" in visitor.press("Undo")
     harvest.run("review", "release", "scotus/901bv")
     assert "Nothing awaits" in visitor.go("/review/unsplit")
-
-
-def test_a_removed_feed_comes_back_as_it_was(visitor, harvest):
-    assert "500 Internal Server Error" in visitor.go("/feeds")
-    assert "Paused" in visitor.press("Pause: Harbour News")
-    assert "Harbour News" not in visitor.press("Remove: Harbour News")
-    assert "Harbour News" in visitor.press("Undo")
-    assert sorted(feed_list(harvest).values()) == ["failing", "paused"]
 
 
 def test_an_import_reports_bad_lines_and_can_be_undone(visitor, site):

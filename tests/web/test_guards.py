@@ -104,9 +104,10 @@ def test_a_port_in_use_is_explained(archive, harvest):
     assert "already in use. Choose another --port" in said
 
 
-def test_the_command_takes_its_password_from_the_environment(archive):
+def test_the_command_takes_its_password_from_the_environment(archive, monkeypatch):
+    monkeypatch.setenv("HARVESTER_PASSWORD", PASSWORD)
     with (
-        served(archive, "--allow-host", "library.test", HARVESTER_PASSWORD=PASSWORD) as address,
+        served(archive, "--allow-host", "library.test") as address,
         closing(HTTPConnection(address.removeprefix("http://"))) as connection,
     ):
         connection.request("GET", "/review", headers={"Host": "library.test"})

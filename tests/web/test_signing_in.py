@@ -1,25 +1,15 @@
 """Signing in and out behind HTTPS, and forms that outlive the console."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.services.nginx import Nginx
 from tests.services.processes import free_port
+from tests.web.browsing import browsing, button, press
 from tests.web.serving import served, visiting
-from tests.web.test_browser import PATIENCE, browser  # noqa: F401
 
 PASSWORD = "a long pass phrase"
 # Chromium itself takes any such name for this machine.
 NAME = "library.localhost"
-
-
-@pytest.fixture
-def page(browser):  # noqa: F811
-    with browser.new_context(
-        ignore_https_errors=True, permissions=["clipboard-read", "clipboard-write"]
-    ) as context:
-        context.set_default_timeout(PATIENCE)
-        yield context.new_page()
 
 
 def sign_in(page, password=PASSWORD):
@@ -27,11 +17,15 @@ def sign_in(page, password=PASSWORD):
     page.get_by_role("button", name="Sign in").click()
 
 
-def test_sign_in_copy_a_restart_and_sign_out_behind_nginx(page, archive, tmp_path):
+def test_sign_in_copy_a_restart_and_sign_out_behind_nginx(browser, archive, tmp_path, monkeypatch):
+    monkeypatch.setenv("HARVESTER_PASSWORD", PASSWORD)
     port = free_port()
     flags = ("--port", str(port), "--allow-host", NAME, "--title", "Mill Library")
-    with Nginx(tmp_path / "nginx", NAME, f"http://127.0.0.1:{port}") as proxy:
-        with served(archive, *flags, HARVESTER_PASSWORD=PASSWORD):
+    with (
+        Nginx(tmp_path / "nginx", NAME, f"http://127.0.0.1:{port}") as proxy,
+        browsing(browser, proxy.url) as page,
+    ):
+        with served(archive, *flags):
             page.goto(case := f"{proxy.url}/cases/900.US.1")
             sign_in(page)
             expect(page).to_have_url(case)
@@ -45,7 +39,7 @@ def test_sign_in_copy_a_restart_and_sign_out_behind_nginx(page, archive, tmp_pat
             watching = page.context.new_page()
             watching.goto(f"{proxy.url}/watch")
         expect(watching.locator("#stale")).to_contain_text("Updates have stopped")
-        with served(archive, *flags, HARVESTER_PASSWORD=PASSWORD):
+        with served(archive, *flags):
             expect(watching.locator("#stale")).to_contain_text("sign in again")
             page.get_by_role("button", name="Save").click()
             sign_in(page, "a wrong guess")
@@ -64,14 +58,16 @@ def test_sign_in_copy_a_restart_and_sign_out_behind_nginx(page, archive, tmp_pat
             expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
-def test_a_form_sent_after_a_restart_keeps_what_was_typed(archive):
-    with visiting(archive) as before:
-        before.go("/feeds")
-    with visiting(archive) as after:
-        after.page = before.page
-        assert "nothing was changed" in after.press("Add", 403, url="news.example/feed.xml")
-        assert after.page.xpath("//input[@name='url']/@value") == ["news.example/feed.xml"]
-        assert "Added https://news.example/feed.xml." in after.press("Send it again")
+def test_a_form_sent_after_a_restart_keeps_what_was_typed(page, archive):
+    flags = ("--port", str(free_port()))
+    with served(archive, *flags) as address:
+        page.goto(f"{address}/feeds")
+        page.get_by_label("Address of a feed").fill("news.example/feed.xml")
+    with served(archive, *flags):
+        button(page, "Add").click()
+        expect(page.locator("main")).to_contain_text("nothing was changed")
+        expect(page.get_by_label("Address")).to_have_value("news.example/feed.xml")
+        press(page, "Send it again", "Added https://news.example/feed.xml.")
 
 
 def test_a_stranger_who_sends_a_form_is_not_given_the_token(archive):

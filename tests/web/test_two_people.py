@@ -1,12 +1,16 @@
 """Two browsers on one queue, and slips of the hand."""
 
+import io
+
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
 from harvester.demo.pdf import build_pdf
 from tests.crawling.harness import Harvest, wait_until
+from tests.sites.scotus import serve_volumes
+from tests.web.browsing import browsing, button, press
 from tests.web.serving import copy_of, served
-from tests.web.test_browser import PATIENCE, browser  # noqa: F401
 
 
 @pytest.fixture(scope="module")
@@ -18,30 +22,19 @@ def harvest(shelves, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def people(browser, harvest):  # noqa: F811
+def people(browser, harvest):
     with (
         served(harvest.archive) as address,
-        browser.new_context(base_url=address) as one,
-        browser.new_context(base_url=address) as other,
+        browsing(browser, address) as one,
+        browsing(browser, address) as other,
     ):
-        for each in (one, other):
-            each.set_default_timeout(PATIENCE)
-        yield one.new_page(), other.new_page()
+        yield one, other
 
 
 def both_open(people, address):
     for page in people:
         page.goto(address)
     return people
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def press(page, name, expected):
-    button(page, name).first.click()
-    expect(page.get_by_role("status")).to_contain_text(expected)
 
 
 def press_twice(page, name, expected):
@@ -63,6 +56,18 @@ def test_a_double_click_rejects_once_and_a_colleague_is_told(people):
     expect(ben.get_by_role("status")).to_contain_text("Undid 1 decision.")
     press(ann, "Undo", "has been undone already")
     expect(ann.locator("tbody tr").first).to_contain_text("Undone")
+
+
+def test_the_second_click_of_two_does_nothing_on_the_page_that_the_first_has_brought(people):
+    ann, _ = both_open(people, "/review/failed")
+    ann.get_by_role("button", name="Reject: lost-1.pdf").dblclick()
+    expect(ann.get_by_role("status")).to_contain_text("Rejected lost-1.pdf.")
+    ann.get_by_role("button", name="Reject: lost-2.pdf").hover()
+    ann.mouse.down(click_count=2)
+    ann.mouse.up(click_count=2)
+    press(ann, "Undo", "Undid 1 decision.")
+    ann.goto("/review/decisions")
+    expect(ann.locator("tbody")).not_to_contain_text("lost-2.pdf")
 
 
 def test_reject_all_leaves_failures_that_came_later(people, harvest, site):
@@ -98,6 +103,9 @@ def test_a_stale_remove_or_undo_of_a_case_shows_the_colleagues_work(people):
     press(ben, "Remove this case", "not removed: Corrected (docket: 91-111)")
     press_twice(ben, "Remove this case", "Removed the case 900.US.5.")
     press(ann, "Undo", "there is a newer decision about 900.US.5: “Removed”")
+    ann.goto("/cases/900.US.5")
+    expect(ann.get_by_role("heading", name="This case was removed")).to_be_visible()
+    expect(button(ann, "Undo the removal")).to_be_visible()
     press(ben, "Undo", "Undid 1 decision.")
 
 
@@ -110,7 +118,9 @@ def test_a_watching_worker_takes_up_each_request_and_the_page_shows_the_outcome(
     expect(ann.locator("#ocr")).to_contain_text("OCR is waiting")
     ben.goto("/review/pages")
     expect(ben.locator("#ocr")).to_contain_text("OCR is waiting")
+    expect(ben.locator("#for-worker")).to_contain_text("1 document waits")
     with harvest.start("worker", watch=1, source="files", stderr=None):
+        expect(ben.locator("#for-worker")).to_contain_text("No document waits")
         for page in people:
             expect(page.locator("#ocr")).to_contain_text("OCR gave nothing better")
         ben.goto("/review/quarantined")
@@ -174,13 +184,35 @@ def test_slips_of_the_hand_in_a_cases_form(people):
     expect(ann.locator("#citation")).to_contain_text("Lamp v. Post, 900 U.S. 1")
 
 
+def test_deleting_the_full_stop_of_a_real_caption_leaves_the_citation(people, harvest, data, site):
+    ann, _ = people
+    with (
+        pypdfium2.PdfDocument(data / "scotus/volumes/502bv.pdf") as whole,
+        pypdfium2.PdfDocument.new() as case,
+    ):
+        case.import_pages(whole, "1,341-354")
+        case.save(file := io.BytesIO())
+    serve_volumes(site, {502: file.getvalue()})
+    harvest.crawl("scotus", base_url=site.url, status=None)
+    ann.goto("/cases/502.US.183/correct")
+    caption = ann.get_by_label("Caption").input_value()
+    save(ann, Caption=caption.removesuffix("."))
+    expect(ann.locator("tbody tr")).to_contain_text([f"Corrected (caption: {caption[:-1]})"])
+    ann.goto("/cases/502.US.183")
+    expect(ann.locator("#citation")).to_have_text(
+        "INS v. National Center for Immigrants’ Rights, Inc., 502 U.S. 183 (1991)"
+    )
+
+
 def test_a_removed_feed_comes_back_with_its_entries_and_health(people):
     ann, ben = both_open(people, "/feeds")
+    press(ann, "Pause: Harbour News", "Paused")
     before = ann.locator("#feeds a, #feeds .badge, #feeds .alarm").all_inner_texts()
     ben.get_by_role("link", name="Harbour News").click()
     press_twice(ann, "Remove: Harbour News", "Its documents stay.")
     expect(ben.locator("#stale")).to_contain_text("Updates have stopped")
-    press(ben, "Pause: Harbour News", "taken off the list meanwhile")
+    press(ben, "Resume: Harbour News", "taken off the list meanwhile")
     expect(ben.locator("tbody tr", has_text="Removed a feed")).to_have_count(1)
     press(ann, "Undo", "Undid 1 decision.")
     expect(ann.locator("#feeds a, #feeds .badge, #feeds .alarm")).to_have_text(before)
+    assert {"Paused", "Failing", "the new pier"} < set(before)
