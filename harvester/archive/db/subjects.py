@@ -46,7 +46,7 @@ def subject_help(topic: str) -> list[str]:
     return [each[topic] for each in helps if topic in each]
 
 
-def subject_keys(name: Literal["HEADING_KEYS", "PUBLIC_KEYS"]) -> list[str]:
+def subject_keys(name: Literal["HEADING_KEYS", "PUBLIC_KEYS", "LISTED_BY_SHEETS"]) -> list[str]:
     return [key for module in subject_modules("vocabulary") for key in getattr(module, name, ())]
 
 

@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, TableValuedAlias, func, select
 
 from harvester.archive.db.schema import documents
+from harvester.archive.db.subjects import subject_keys
 
 # The sources whose documents a sheet can list. Its cells are the texts in the layer `listed`.
-_SOURCES = ("files", "urls", "gpo")
+_SOURCES = ("files", "urls", *subject_keys("LISTED_BY_SHEETS"))
 
 
 def of_record(source: str, layers: Mapping[str, Any]) -> set[str]:

@@ -6,3 +6,5 @@ PUBLIC_KEYS = (
     *("congress", "session", "chamber", "committee", "committee_names", "committee_ids", "subcommittees"),
     *("dates_held", "members", "bills"),
 )
+# A list of addresses hands packages over to this source, with its columns.
+LISTED_BY_SHEETS = ("gpo",)
