@@ -21,6 +21,7 @@ from tests.archive.db.test_frozen import thaw
 from tests.crawling.harness import Harvest
 from tests.extractors.hearings.built import as_pdf
 from tests.sites.feeds import article, item, rss
+from tests.sites.govinfo import Govinfo, Package
 from tests.sites.scotus import serve_volumes
 from tests.sites.server import Reply, Site
 from tests.web.browsing import follow, go
@@ -177,6 +178,16 @@ def test_no_page_or_address_of_the_whole_site_gives_a_secret_away(
         assert leaks(walk(page, *starts), SECRETS) == set(SECRETS)
 
 
+def test_a_package_from_her_list_has_its_publishers_fields_and_not_hers(console, harvest):
+    with Govinfo([Package("CHRG-118shrg52001")]) as govinfo:
+        row = f"{govinfo.url}/app/details/CHRG-118shrg52001,embargoed,quillon"
+        (harvest.folder / "list.csv").write_text(f"url,collection,subject\n{row}\n")
+        harvest.crawl("urls", urls="list.csv")
+    with console(harvest.archive, "--read-only") as page:
+        assert re.search(r"Collection\s+CHRG", go(page, "/provenance/gpo/CHRG-118shrg52001"))
+        assert leaks(walk(page, "/"), SECRETS) == set()
+
+
 def test_a_migrated_archive_is_published_whole_under_public_ids(console, harvest):
     thaw(harvest)
     with closing(sqlite3.connect(harvest.archive / "catalog.sqlite")) as old, old:
@@ -253,6 +264,7 @@ def test_a_case_that_passes_does_not_publish_the_rest_of_its_volume(either_datab
             others = (f"/originals/{name}", f"/pictures/{name}?page={withheld}", "/cases/900.US.1")
             assert {each["status"] for each in fetch(page, *others)} == {404}
             follow(page, "Go to the next page that is")
+            expect(page.locator("img.sheet")).to_be_attached()
         go(page, "/cases/900.US.5")
         assert "The river belongs" in follow(page, "The printed pages")
         assert page.locator("img.sheet").evaluate("picture => picture.decode().then(() => picture.width)")

@@ -14,7 +14,7 @@ from harvester.archive.records.filters import Filters
 from harvester.archive.removal import erasing, withdrawing
 from harvester.archive.review import queue, undoing
 from harvester.demo.pdf import build_pdf
-from harvester.demo.volume import sample_volume
+from harvester.demo.volume import sample_volume, typeset, volume_pages
 from harvester.derived.cases.store import lookup
 from harvester.errors import UsageError
 from tests.crawling.harness import Harvest, shelve, wait_until
@@ -194,6 +194,17 @@ def test_erasing_on_postgresql_and_a_bucket_that_keeps_versions(database, bucket
             stored = b"".join(db.scalars(text(files))).lower()
     assert b"public harbour" in stored
     assert [word for word in SECRETS if word.encode() in stored] == []
+
+
+def test_nothing_of_a_withdrawn_document_awaits_review(harvest, site):
+    pages = volume_pages()
+    del pages[2]
+    serve_volumes(site, {900: typeset(pages.values()), 901: build_pdf(["No case."]), 902: Reply(status=403)})
+    harvest.crawl("scotus", base_url=site.url, status=3)
+    waiting = json_lines(harvest.run("review", "list", "--json").stdout)
+    assert {each["status"] for each in waiting} == {"flagged", "unsplit", "failed"}
+    harvest.run("remove", "--source", "scotus", "--yes")
+    assert harvest.run("review", "list", "--json").stdout == ""
 
 
 def test_a_volumes_cases_go_and_return_with_it(harvest, site):
