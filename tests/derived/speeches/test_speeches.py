@@ -3,6 +3,7 @@ import json
 import pytest
 
 from benchmarks import hearings as benchmark
+from harvester.archive import Archive
 from tests.archive.db.test_frozen import thaw
 from tests.derived.speeches.conftest import HEARING, REPORT, TEXT_ONLY
 from tests.extractors.hearings.built import TRANSCRIPT, TURNS
