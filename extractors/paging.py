@@ -18,7 +18,7 @@ from extractors.workers.pool import Pool
 
 # Each run opens the file and loads its fonts anew, which costs as much as some ten pages do.
 _LONGEST_RUN = 300
-_LAST_RUN = 48
+_LAST_RUN = 64
 _SHARE_OF_A_ROUND = 0.7
 # Each such page may have taken the whole time limit, so a file is not allowed many.
 _MOST_WORKERS_LOST = 3

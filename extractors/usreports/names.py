@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import NamedTuple
 
 _LETTERS = re.compile(r"[^\W\d_]*")
 _WORD = re.compile(r"[a-z0-9]+")
@@ -40,6 +40,8 @@ _SMALL = frozenset(
 
 def unwrap(text: str, context: str = "") -> str:
     """One line. A hyphen that ends a line stays if a name follows, or `context` (lower case) has it."""
+    if "-\n" not in text:
+        return " ".join(text.split())
     before, *others = text.split("-\n")
     parts: list[str] = []
     for after in map(str.lstrip, others):
@@ -82,14 +84,14 @@ def _capitalised(word: re.Match[str]) -> str:
     return "s" if word[0] == "S" and word.string[word.start() - 1] in "’'" else word[0].capitalize()
 
 
-@dataclass(frozen=True, slots=True)
-class Parties:
+class Parties(NamedTuple):
     """The words that name each side. A case `In re` has one side."""
 
     petitioner: tuple[str, ...]
     respondent: tuple[str, ...]
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def of(cls, name: str) -> "Parties":
         petitioner, *respondent = _VERSUS.split(name, 1)
         return cls(name_words(petitioner), name_words(respondent[0]) if respondent else ())
@@ -126,7 +128,9 @@ def _share(words: tuple[str, ...], caption: tuple[str, ...]) -> float:
 
 def _abbreviates(word: str, caption: tuple[str, ...]) -> bool:
     """`Dept.` for Department, `NLRB` for its four words."""
-    initials = "".join(full[0] for full in caption)
+    initials = "".join([full[0] for full in caption])
+    if word[0] not in initials:
+        return False
     if len(word) > 1 and word in initials:
         return True
     for full in caption:

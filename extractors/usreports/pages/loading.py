@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from itertools import chain, pairwise
 from pathlib import Path
 
+from extractors.digests import digest_file
 from extractors.errors import ExtractionError, LimitError, UnsupportedError
 from extractors.options import Limits
 from extractors.usreports.model import Leaf
@@ -23,12 +24,16 @@ class Reading:
     def __init__(self, file: Path, pool: Pool, limits: Limits) -> None:
         self._shares = _submit_shares(file, pool, limits)
         self._known = pool.submit(read_known, file, file.name)
+        self._digest = pool.submit(digest_file, file)
 
     def leaves(self) -> list[Leaf]:
         return _in_order(self._shares)
 
     def known(self) -> Known:
         return self._known.result()
+
+    def md5(self) -> str:
+        return self._digest.result().md5
 
 
 def read_ahead(files: Sequence[Path], pool: Pool, limits: Limits) -> Iterator[Reading]:

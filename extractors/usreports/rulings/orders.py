@@ -197,7 +197,8 @@ def _captions(cases: list[Case]) -> list[tuple[Case, Parties]]:
 
 
 def _best_fits(parties: Parties, candidates: list[tuple[Case, Parties]]) -> list[Case]:
-    alike = [pair for pair in candidates if parties.petitioner[:1] == pair[1].petitioner[:1]]
+    first_word = parties.petitioner[:1]
+    alike = [pair for pair in candidates if pair[1].petitioner[:1] == first_word]
     for group, enough in ((alike, 0.9), (candidates, _GOOD_FIT)):
         fits = [parties.fit(caption) for _, caption in group]
         if (best := max(fits, default=0)) >= enough:

@@ -106,7 +106,6 @@ def _pdfs(path: Path) -> list[Path]:
 
 def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
     """Returns the file's MD5, or None if it cannot be split."""
-    from extractors.digests import digest_file
     from extractors.errors import ExtractionError
     from extractors.usreports.volume import split_leaves
     from harvester.derived.cases.edition import Print
@@ -114,10 +113,10 @@ def _add(folder: "CaseFolder", file: Path, reading: "Reading") -> str | None:
 
     try:
         found = split_leaves(reading.leaves(), reading.known())
+        md5 = reading.md5()
     except ExtractionError as error:
         report(f"{file} cannot be split. {error}")
         return None
-    md5 = digest_file(file).md5
     folder.holdings.add(Print.of(found, file.resolve().as_uri(), md5), found.leaves)
     in_use = any(each.md5 == md5 for each in folder.holdings.edition(found.number).prints)
     outcome = tally(found.cases) if in_use else "not used, as the folder has a better print of these pages"

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -157,6 +158,12 @@ def test_a_pool_takes_the_spare_process():
         (spare,) = workers_running() - others
         with LocalPool(1, Limits()) as pool:
             assert pool.submit(os.getpid).result() == spare
+
+
+def test_a_spare_process_loads_modules_ahead_and_outlives_one_that_is_missing():
+    with spare_process(["colorsys", "no_such_module"]), LocalPool(1, Limits()) as pool:
+        assert "colorsys" in pool.submit(stand_ins.imported_packages).result()
+        assert pool.submit(gc.isenabled).result()
 
 
 def test_a_spare_process_that_no_pool_takes_is_ended():
