@@ -276,7 +276,8 @@ def test_a_speaker_is_published_without_the_other_turns(console, harvest):
     harvest.crawl("files", path="hearing.pdf")
     with console(harvest.archive, "--read-only", "--where", "speaker=Wick") as page:
         page.goto("/")
-        page.locator("a.title").click()
+        assert "Wick" in follow(page, page.inner_text("a.title"))
+        assert "page=" in page.url
         follow(page, "Transcript")
         assert {each.split()[-1] for each in page.locator(".turns h3").all_inner_texts()} == {"Wick"}
 

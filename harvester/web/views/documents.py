@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from extractors.model import Page
 from harvester.archive import publishing
 from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
@@ -13,7 +14,7 @@ from harvester.archive.results.marks import marks
 from harvester.records import Record
 from harvester.web.console import console, on_show, snapshot
 from harvester.web.display import passages
-from harvester.web.parameters import Batch, batch, number
+from harvester.web.parameters import Batch, batch, number, this_page
 from harvester.web.subject import Overview, subjects
 
 blueprint = Blueprint("documents", __name__)
@@ -36,9 +37,7 @@ def read(record_id: str) -> ResponseReturnValue:
     if page is None:
         abort(404, f"This document has pages 1 to {record.page_count:,}.")
     if page.method == publishing.WITHHELD:
-        following = publishing.next_page_on_show(snapshot(), record.id, page.number)
-        first = publishing.next_page_on_show(snapshot(), record.id, 0)
-        return render_template("withheld.html", record=record, page=page, following=following, first=first)
+        return _in_place_of_withheld(record, page)
     at = number("at", 0) if "at" in request.args else None
     find_marks = partial(marks, snapshot(), typed) if typed else None
     passage = passages.passage_of(page.text, find_marks, number("part", 0), at)
@@ -101,6 +100,15 @@ def overview_of(record: Record) -> Overview | None:
 
 def parent_of(record: Record) -> Record | None:
     return retrieval.record(snapshot(), record.parent) if record.parent else None
+
+
+def _in_place_of_withheld(record: Record, page: Page) -> ResponseReturnValue:
+    first, following = (
+        publishing.next_page_on_show(snapshot(), record.id, each) for each in (0, page.number)
+    )
+    if first and "page" not in request.args:
+        return redirect(this_page(page=first))
+    return render_template("withheld.html", record=record, page=page, following=following, first=first)
 
 
 def _members(record: Record) -> Batch[browsing.Card]:
