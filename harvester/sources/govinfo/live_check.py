@@ -14,7 +14,7 @@ from harvester.crawling.http.failures import ErrorPage, ForbiddenByRobots, Unwan
 from harvester.items import Failed
 from harvester.sources.govinfo import addresses
 from harvester.sources.govinfo.committees import CHAMBERS, parse_index
-from harvester.sources.govinfo.download import says_generating
+from harvester.sources.govinfo.contents.download import says_generating
 from harvester.sources.govinfo.listings import ShapeError, parse_listing, parse_sitemap
 from harvester.sources.govinfo.packages import SOURCE
 from harvester.sources.probe import Check, Disproved, Probe, Undecided, expect

@@ -11,8 +11,8 @@ from harvester.crawling.fetcher import Fetcher
 from harvester.crawling.source import Services, Source
 from harvester.items import Capture, Description, Job, ListedDocument, Quarantined, Skipped
 from harvester.sources.govinfo import addresses
-from harvester.sources.govinfo.description import describe_package
-from harvester.sources.govinfo.download import PackageDownload
+from harvester.sources.govinfo.contents.description import describe_package
+from harvester.sources.govinfo.contents.download import PackageDownload
 from harvester.sources.govinfo.packages import package_at
 
 logger = logging.getLogger(__name__)

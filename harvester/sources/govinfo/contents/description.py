@@ -7,8 +7,8 @@ from extractors.govinfo.premis import RECORDS, place_of
 from extractors.model import Document
 from harvester.items import Description, Job
 from harvester.sources.govinfo.committees import known_key
+from harvester.sources.govinfo.contents.renditions import repeated_pages, searched_files
 from harvester.sources.govinfo.packages import said_by_id
-from harvester.sources.govinfo.renditions import repeated_pages, searched_files
 
 
 def describe_package(job: Job, package: Document, record: mods.Mods | None) -> None:
