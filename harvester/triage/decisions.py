@@ -76,8 +76,9 @@ class Placements:
         self._access: dict[str, str] = {}
         self._ids: dict[str, set[str]] = {}
         for thesis in theses:
-            # A spreadsheet drops the leading zeros of a number.
-            names = [thesis.id.lstrip("0")]
+            # A spreadsheet drops the leading zeros of a number, and may give it a decimal place.
+            number = thesis.id.lstrip("0")
+            names = [number, f"{number}.0", f"{number},0"] if thesis.id.isdecimal() else [number]
             for file in thesis.candidates or [thesis.file]:
                 names += [file.stem, file.name, str(file), distinct_id(file)]
             for name in names:

@@ -139,6 +139,10 @@ def test_restricted_theses_are_held_until_a_person_lets_them_go(triage, tmp_path
         assert set(batched(out)) == {"years", "open", "7000002"}
     assert not (out / "held-batches/1_2/years").exists()
 
+    sheet.write_text(sheet.read_text() + "7000002.0,,,closed\n")
+    triage({}, records=records)
+    assert set(batched(out)) == {"years", "open"}
+
 
 def test_an_embargo_counts_beside_a_single_file_and_is_never_dropped_in_silence(triage, tmp_path):
     files = {"a.txt": TITLE, "a_DATA.xml": submission(code=2), "b_DATA.xml": submission("b.pdf", code=2)}

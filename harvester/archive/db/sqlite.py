@@ -18,6 +18,8 @@ from harvester.archive.db.catalog import ENGINE_OPTIONS, Catalog, Db
 from harvester.errors import StorageError
 
 FILE_NAME = "catalog.sqlite"
+# For each connection. One search of a large catalog reads several times the usual 2 MB.
+_CACHE_KIB = 24_000
 
 
 class SqliteCatalog(Catalog):
@@ -168,6 +170,7 @@ class SqliteCatalog(Catalog):
                 connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = NORMAL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
 
 def companion(file: Path, kind: str) -> Path:

@@ -123,7 +123,8 @@ class Filters:
         """What a page must pass, whatever part it is in."""
         clauses = [SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
         if self.min_quality:
-            clauses.append(or_(pages.c.quality.is_(None), pages.c.quality >= self.min_quality))
+            # Put this way round, its opposite can use the index.
+            clauses.append(~and_(pages.c.quality.is_not(None), pages.c.quality < self.min_quality))
         if self.primary:
             clauses.append(pages.c.search_extra.is_not(None))
         return and_(*clauses) if clauses else true()
