@@ -72,8 +72,9 @@ class Filters:
 
     def on_pages(self) -> ColumnElement[bool]:
         """For the pages of documents that pass. A page has the date and fields of its parts."""
+        alone = and_(true(), *(~each for each in self.against_pages()))
         if not self.concern_parts:
-            return self.on_pages_alone()
+            return alone
         covering = select(parts.c.pk).where(
             parts.c.document_pk == documents.c.pk,
             pages.c.number.between(parts.c.first_page, parts.c.last_page),
@@ -81,7 +82,7 @@ class Filters:
         covering = covering.correlate(documents, pages)
         passing = covering.where(self.on_parts()).exists() | (self.on_own_facts() & ~covering.exists())
         holder = select(documents.c.pk).where(documents.c.pk == pages.c.document_pk, passing)
-        return self.on_pages_alone() & holder.correlate(pages).exists()
+        return alone & holder.correlate(pages).exists()
 
     def on_records(self, *, in_bulk: bool = False) -> ColumnElement[bool]:
         """What a document must pass, whatever its parts are."""
@@ -119,15 +120,14 @@ class Filters:
         clauses = (_part_has_facet(*each, in_bulk) | _has_facet(*each, in_bulk) for each in wanted)
         return and_(self._in_period(func.coalesce(parts.c.date, documents.c.date)), *clauses)
 
-    def on_pages_alone(self) -> ColumnElement[bool]:
-        """What a page must pass, whatever part it is in."""
-        clauses = [SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
+    def against_pages(self) -> list[ColumnElement[bool]]:
+        """Each rules a page out, whatever part it is in."""
+        clauses = [~SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
         if self.min_quality:
-            # Put this way round, its opposite can use the index.
-            clauses.append(~and_(pages.c.quality.is_not(None), pages.c.quality < self.min_quality))
+            clauses.append(pages.c.quality.is_not(None) & (pages.c.quality < self.min_quality))
         if self.primary:
-            clauses.append(pages.c.search_extra.is_not(None))
-        return and_(*clauses) if clauses else true()
+            clauses.append(pages.c.search_extra.is_(None))
+        return clauses
 
     def wanted_facets(self) -> dict[str, list[str]]:
         wanted: dict[str, list[str]] = {}

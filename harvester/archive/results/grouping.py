@@ -41,7 +41,7 @@ class Grouping:
         keys = places.document_pks * len(self._names) + name_of_row
         self._keys, group_of_row = np.unique(keys, return_inverse=True)
         self._groups = group_of_row[self._rows]
-        self._dates, self._date_of_row = _numbered(places.dates)
+        self._dates, self._date_of_row = _numbered(places.dates, in_order=True)
         # The place in the ranking of each group's best page.
         best = np.full(len(self._keys), len(self._groups))
         np.minimum.at(best, self._groups, np.arange(len(self._groups)))
@@ -95,10 +95,11 @@ class Grouping:
 
     def _counted(self, values: Iterable[str], of_row: Keys) -> Counter[str]:
         counts = np.bincount(of_row, self._hits_in).astype(int).tolist()
-        return +Counter({value: count for value, count in zip(values, counts, strict=True) if value})
+        return +Counter({value: count for value, count in sorted(zip(values, counts, strict=True)) if value})
 
 
-def _numbered(values: list[str]) -> tuple[dict[str, int], Keys]:
-    """A number for each distinct value, in their order; and those of all the values."""
-    numbers = {value: number for number, value in enumerate(sorted(set(values)))}
+def _numbered(values: list[str], *, in_order: bool = False) -> tuple[dict[str, int], Keys]:
+    """A number for each distinct value, and those of all the values."""
+    distinct = dict.fromkeys(values)
+    numbers = dict(zip(sorted(distinct) if in_order else distinct, range(len(distinct)), strict=True))
     return numbers, np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))

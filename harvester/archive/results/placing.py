@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Text, bindparam, case, cast, false, func, select, true
+from sqlalchemy import ColumnElement, Text, bindparam, case, cast, false, func, or_, select, true
 
 from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import documents, pages, parts
@@ -91,8 +91,8 @@ def places_of(
 def passing_pages(db: Db, is_hit: NDArray[np.bool_], filters: Filters) -> NDArray[np.bool_]:
     """By the filters that look at a page alone."""
     passes = np.ones(len(is_hit), bool)
-    if (condition := filters.on_pages_alone()) is not true():
-        found = select(func.aggregate_strings(cast(pages.c.pk, Text), ",")).where(~condition)
+    if conditions := filters.against_pages():
+        found = select(func.aggregate_strings(cast(pages.c.pk, Text), ",")).where(or_(*conditions))
         if filters.of_subjects:
             found = found.join_from(pages, documents)
         if np.count_nonzero(is_hit) <= _FEW_HITS:

@@ -14,7 +14,7 @@ from harvester.archive.results.hit import Hit
 from harvester.archive.results.placing import Places, passing_pages, places_of
 from harvester.archive.results.snippets import Snippets
 from harvester.archive.search.parsing import parse_query
-from harvester.archive.search.query import Phrase, Word
+from harvester.archive.search.query import Phrase, Word, excludes
 from harvester.archive.search.scanning import Scan, Span, satisfies
 from harvester.archive.search.scoring import Keys, Scorer, texts_of
 
@@ -71,9 +71,11 @@ class Search:
         return places_of(self._db, self._scores > 0, self._filters, described=self._described)
 
     def _apply_filters(self) -> None:
-        db, filters, scores = self._db, self._filters, self._scores
-        # A word that rules a page out may stand outside the stretches that count.
-        candidates = self._scorer.scores(self._scorer.root, excluding=False) if filters.where else scores
+        db, filters, root = self._db, self._filters, self._scorer.root
+        candidates = scores = self._scores
+        if filters.where and excludes(root):
+            # A word that rules a page out may stand outside the stretches that count.
+            candidates = self._scorer.scores(root, excluding=False)
         if not candidates.any():
             return
         is_candidate = (candidates > 0) & passing_pages(db, candidates > 0, filters)
@@ -87,7 +89,7 @@ class Search:
         # The index cannot tell in which stretch of a page a word stands.
         for page_pk, text in texts_of(db, [pk for pk in stretches if places.rows[pk] < 0]):
             document_pk, spans = stretches[page_pk]
-            if satisfies(self._scorer.root, [Scan(text[a:b], self._scorer.meanings) for a, b in spans]):
+            if satisfies(root, [Scan(text[a:b], self._scorer.meanings) for a, b in spans]):
                 self._scores[page_pk], self._stretches[page_pk] = candidates[page_pk], spans
                 places.rows[page_pk] = rows[document_pk]
 

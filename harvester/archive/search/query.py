@@ -65,5 +65,12 @@ def terms(node: Node, *, unwanted: bool = False) -> Iterator[Term]:
         yield from terms(child, unwanted=unwanted)
 
 
+def excludes(node: Node) -> bool:
+    """Whether there is a NOT in it."""
+    if isinstance(node, And):
+        return bool(node.unwanted) or any(map(excludes, node.wanted))
+    return isinstance(node, Or) and any(map(excludes, node.choices))
+
+
 def words_in(term: Term) -> tuple[Word, ...]:
     return term.words if isinstance(term, Phrase) else term.left.words + term.right.words
