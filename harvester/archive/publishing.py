@@ -69,7 +69,7 @@ class Publication:
     @property
     def narrows_pages(self) -> bool:
         """Whether a published document may have withheld pages. Those count as not primary."""
-        return self.filters.on_pages() is not true()
+        return self.filters.concern_parts or bool(self.filters.against_pages())
 
     def shows(self, name: str) -> bool:
         return _spelt(name) in map(_spelt, self.shown)
