@@ -5,7 +5,7 @@ A `tsvector` would not do: it keeps only 256 places of a word, and its operators
 
 from collections.abc import Iterator
 
-from sqlalchemy import Text, cast, column, delete, func, select, table, text
+from sqlalchemy import BigInteger, Text, cast, column, delete, func, select, table, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from harvester.archive.db.catalog import Db
@@ -17,8 +17,8 @@ from harvester.archive.search.vocabulary import Meanings
 
 search = table(
     "search",
-    column("key"),
-    column("page_pk"),
+    column("key", BigInteger),
+    column("page_pk", BigInteger),
     # Each word once, and the weights.
     column("terms", ARRAY(Text)),
     # In order, with a space before and after each.

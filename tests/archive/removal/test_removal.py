@@ -220,3 +220,13 @@ def test_a_volumes_cases_go_and_return_with_it(harvest, site):
         erase(archive, "scotus/900bv")
         assert traces(harvest.archive, ("abel v", "xzdiagnosi")) == set()
         assert audit(archive).findings == []
+
+
+@pytest.mark.parametrize(("repeats", "author"), [(5000, ""), (1, "Ann Quillon")])
+def test_a_page_that_has_several_rows_in_the_index_leaves_it(either_database, harvest, repeats, author):
+    (file := harvest.folder / "log.txt").write_text("The windmill turns. " * repeats)
+    (harvest.folder / "about.csv").write_text(f"file,author\nlog.txt,{author}\n")
+    harvest.crawl("files", path=file, metadata="about.csv")
+    (hit,) = harvest.search("windmill")
+    harvest.run("remove", hit.id, "--yes")
+    assert harvest.search("windmill OR quillon") == []
