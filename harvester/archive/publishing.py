@@ -88,8 +88,9 @@ class View:
 
 
 def withhold_pages(views: dict[Table, View], where: ColumnElement[bool]) -> None:
-    """They keep their places, without their words."""
-    for hidden, instead in {"method": WITHHELD, "text": "", "html": None, "boxes": None}.items():
+    """They keep their places, without their words, and search passes over them."""
+    blanks = {"method": WITHHELD, "text": "", "html": None, "boxes": None, "search_extra": None}
+    for hidden, instead in blanks.items():
         views[pages].hide(pages.c[hidden], where, instead)
 
 
@@ -230,9 +231,7 @@ def _narrow_by_filters(views: dict[Table, View], publication: Publication) -> No
         views[documents].hide(documents.c.root_pk, documents.c.root_pk.not_in(passing.correlate(None)))
     if publication.narrows_pages:
         passes = select(1).where(documents.c.pk == pages.c.document_pk, chosen.on_pages())
-        fails = ~passes.correlate(pages).exists()
-        views[pages].hide(pages.c.search_extra, fails)
-        withhold_pages(views, fails)
+        withhold_pages(views, ~passes.correlate(pages).exists())
 
 
 def as_json(literal: str) -> ColumnElement[Any]:

@@ -271,6 +271,18 @@ def test_a_case_that_passes_does_not_publish_the_rest_of_its_volume(either_datab
     assert "the others and its file are withheld" in said_at_start(harvest.archive)
 
 
+def test_no_search_tells_the_words_on_the_page_of_an_undated_case(either_database, console, harvest, site):
+    """Its volume has a date that passes."""
+    serve_volumes(site, {900: sample_volume()})
+    harvest.crawl("scotus", base_url=site.url)
+    with Archive(harvest.archive) as archive, archive.catalog.write() as db:
+        lookup.correct(db, "900.US.1", {"decided": ""})
+    with console(harvest.archive, "--read-only", "--since", "2031") as page:
+        (hit,) = harvest.search('"I would light it"')
+        assert "This page is not published." in go(page, f"/documents/{hit.id}?page={hit.page}")
+        assert "Nothing was found" in go(page, '/search?q="I would light it"')
+
+
 def test_a_speaker_is_published_without_the_other_turns(console, harvest):
     (harvest.folder / "hearing.pdf").write_bytes(as_pdf())
     harvest.crawl("files", path="hearing.pdf")
