@@ -30,3 +30,20 @@ def test_they_are_never_a_document_or_a_version_until_a_person_says_so(tmp_path,
     changes = json_lines(harvest.run("changes", "--json").stdout)
     assert [each["id"] for each in changes if each["change"] == "gone"] == [report.id]
     assert harvest.statuses()[f"urls/{site.url}/missing"] == "stored"
+
+
+def test_a_wall_that_is_found_out_after_its_page_has_gone_awaits_review(harvest, site):
+    def crawl(walled):
+        (harvest.folder / "list.txt").write_text("".join(f"{site.url}/{each}\n" for each in range(walled)))
+        harvest.crawl("urls", urls="list.txt", refresh=1, status=None)
+
+    for number in range(4):
+        site[f"/{number}"] = page("Uutiset", "Sivusto tarvitsee cookies, ja vain tilaaja voi jatkaa.")
+    crawl(1)
+    site["/0"] = Reply(status=404)
+    crawl(1)
+    crawl(4)
+
+    assert set(harvest.statuses().values()) == {"quarantined"}
+    waiting = harvest.run("review", "list", "--each", "--json")
+    assert [each["id"] for each in json_lines(waiting.stdout)] == list(harvest.statuses())

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sqlalchemy import case, delete, func, insert, literal, null, select, union_all
+from sqlalchemy import ColumnElement, case, delete, func, insert, literal, null, select, union_all
 
 from harvester.archive.db.catalog import Db
-from harvester.archive.db.schema import capture_order, documents, gone, versions
+from harvester.archive.db.schema import capture_order, damage, documents, gone, versions
 from harvester.archive.records.filters import Filters
 from harvester.clock import timestamp
 
@@ -64,10 +64,16 @@ def gone_since(db: Db, record_id: str) -> str | None:
     return at
 
 
-def count_gone(db: Db, filters: Filters) -> int:
-    return (
-        db.scalar(select(func.count()).select_from(gone.join(documents)).where(filters.on_documents())) or 0
-    )
+def is_gone_and_kept() -> ColumnElement[bool]:
+    """For a row of `documents`: its source no longer has it, and the archive has a good copy."""
+    is_lost = select(damage).where(damage.c.sha256 == documents.c.sha256).exists()
+    is_gone = documents.c.pk.in_(select(gone.c.document_pk))
+    return is_gone & (documents.c.status == "stored") & ~is_lost
+
+
+def count_gone_and_kept(db: Db, filters: Filters) -> int:
+    found = select(func.count()).select_from(documents).where(is_gone_and_kept(), filters.on_documents())
+    return db.scalar(found) or 0
 
 
 def note_gone(db: Db, document_pk: int) -> None:

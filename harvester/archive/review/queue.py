@@ -7,10 +7,10 @@ from sqlalchemy import Subquery, false, func, literal, select, union_all
 
 from harvester.archive import decisions
 from harvester.archive.db.catalog import AnyRow, Db
-from harvester.archive.db.schema import documents, gone, ledger, versions
+from harvester.archive.db.schema import documents, ledger, versions
 from harvester.archive.ledger import transitions
 from harvester.archive.recording import REJECTED
-from harvester.archive.records import contents
+from harvester.archive.records import changes, contents
 from harvester.archive.records.filters import Filters
 from harvester.errors import UsageError
 
@@ -97,8 +97,8 @@ def _matters(selection: Selection) -> Subquery:
         .where(chosen, ledger.c.trouble.in_(statuses))
     )
     if not selection.ids:
-        # Its copy is kept, and `changes` lists it. There is nothing to decide.
-        top_level = top_level.where(~select(gone).where(gone.c.document_pk == documents.c.pk).exists())
+        # `changes` lists it, and there is nothing to decide.
+        top_level = top_level.where(~changes.is_gone_and_kept())
     members = (
         select(*documents.c["id", "status", "reason"], *ledger.c["host", "url"], literal(1), literal(True))
         .add_columns(*documents.c["sha256", "type_claims"], literal(True), ledger.c.pk)

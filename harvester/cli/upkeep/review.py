@@ -64,7 +64,7 @@ def list_(archive: Archive, selection: Selection, each: bool, as_json: bool) -> 
             print_table(["Id", "Status", "Attempts", "Reason"], rows)
         else:
             print_groups(groups)
-        if not selection.ids and (gone := changes.count_gone(db, selection.filters)):
+        if not selection.ids and (gone := changes.count_gone_and_kept(db, selection.filters)):
             click.echo(f"Gone from the source, and kept: {gone:,}. `harvester changes` lists them.", err=True)
     for derivation, found in flags.items():
         print_table(["Id", "Status", "Reason"], map(astuple, found), derivation.review_heading)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from extractors.errors import LimitError
 from extractors.text.comparing.differences import differences
 from harvester.demo.pdf import build_pdf
+from tests.archive.damaging import original
 from tests.crawling.harness import shelve
 from tests.sites.server import Reply
 from tests.support import json_lines, zipped
@@ -65,6 +66,19 @@ def test_what_is_revised_and_gone_is_listed_and_compared(harvest, site, either_d
     serve(site, "seven")
     harvest.crawl("shelf", base_url=site.url, refresh=1)
     assert ("gone", "shelf/old.txt") not in changes(harvest)
+
+
+def test_what_is_gone_from_both_the_source_and_the_archive_awaits_review(harvest, site):
+    shelve(site, {"/old.txt": "Withdrawn soon."})
+    harvest.crawl("shelf", base_url=site.url)
+    original(harvest.archive, "Withdrawn soon.").unlink()
+    harvest.run("audit", status=3)
+    shelve(site, {"/old.txt": Reply(status=410)})
+    harvest.crawl("shelf", base_url=site.url, status=3)
+
+    waiting = harvest.run("review", "list", "--each")
+    assert "shelf/old.txt" in waiting.stdout
+    assert "and kept" not in waiting.stderr
 
 
 pages = st.lists(st.lists(st.sampled_from("abcd"), max_size=12).map(" ".join), max_size=4)
