@@ -129,6 +129,28 @@ def test_captures_of_one_second_stay_apart_in_whatever_order_they_are_crawled(ha
     }
 
 
+def test_captures_of_one_second_stay_apart_while_they_wait_for_a_worker(harvest):
+    for word in ("ebb", "flood"):
+        (harvest.folder / f"{word}.warc").write_bytes(record("http://a.test/tide.txt", word.encode()))
+        harvest.crawl("warc", path=f"{word}.warc", list_only=1)
+    harvest.crawl("worker")
+    assert list(exported(harvest).values()) == [b"ebb", b"flood"]
+
+
+def test_a_whole_capture_takes_the_place_of_its_cut_copy(harvest):
+    url, body = "http://a.test/tide.txt", b"The tide turns at noon."
+    whole = record(url, body, headers=f"Content-Length: {len(body)}\r\n", digest=False)
+    (file := harvest.folder / "tide.warc").write_bytes(whole[:-12])
+    harvest.crawl("warc", path=file, status=3)
+    assert list(harvest.statuses().values()) == ["quarantined"]
+
+    file.write_bytes(whole)
+    harvest.crawl("warc", path=file)
+
+    assert exported(harvest) == {(url, "2020-01-01T00:00:00Z"): body}
+    assert not harvest.run("review", "list", "--each", "--json").stdout
+
+
 def test_pywb_replays_an_export_with_its_headers(harvest, site):
     headers = {"X-Edition": "second", "Set-Cookie": "id=hush"}
     shelve(site, {"/dues.txt": Reply("The harbour dues.", "text/plain", headers=headers)})

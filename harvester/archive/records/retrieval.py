@@ -190,15 +190,6 @@ def history(db: Db, record_id: str) -> list[Version]:
     return [Version(*row) for row in db.execute(kept.order_by(capture_order, versions.c.pk))]
 
 
-def captured_within(db: Db, record_id: str, second: str) -> dict[str, str]:
-    """The time of each kept capture of the document in that second, by its SHA-256."""
-    kept = select(versions.c.sha256, versions.c.captured_at).join(
-        documents, documents.c.pk == versions.c.document_pk
-    )
-    is_meant = (documents.c.id == record_id, versions.c.captured_at.startswith(second.removesuffix("Z")))
-    return dict(db.execute(kept.where(*is_meant)).all())
-
-
 def held_captures(db: Db, record_ids: Sequence[str]) -> dict[str, set[str]]:
     """For each of these documents, the times of the listed captures that gave a good version."""
     held = select(documents.c.id, ledger.c.captured_at).join(ledger).where(ledger.c.held_pk.is_not(None))

@@ -22,7 +22,7 @@ from harvester.crawling.frontier.tidying import tidy_key
 from harvester.items import ListedDocument
 from harvester.sources.warc import places
 from harvester.sources.warc.places import Place
-from harvester.sources.warc.store import Seen
+from harvester.sources.warc.store import Seen, moments_taken
 from harvester.values import is_web_address
 
 _CAPTURES = ("response", "resource", "revisit")
@@ -136,7 +136,7 @@ class Lister:
         self, url: str, second: str, details: dict[str, Any], body: bytes | None = None
     ) -> Iterator[ListedDocument]:
         with self._archive.catalog.read() as db:
-            held = retrieval.captured_within(db, f"{self._source}/{tidy_key(url)}", second)
+            held = moments_taken(db, f"{self._source}/{tidy_key(url)}", second)
         if moment := self._seen.moment_for(tidy_key(url), second, details["sha256"], held):
             name = unquote(urlsplit(url).path).rpartition("/")[2] or "index"
             yield ListedDocument(key=url, url=url, name=name, captured_at=moment, details=details, body=body)

@@ -23,6 +23,12 @@ from harvester.sources.warc.places import Place
 _CHANGED = "Its web archive is gone or has changed. Crawl that file again."
 
 
+class _NotWhole(Quarantined):
+    """Reading the same record again would give the same."""
+
+    final = True
+
+
 class WarcSource(Source):
     delay = 0
 
@@ -46,7 +52,7 @@ class WarcSource(Source):
                 "payload_digest": details["payload_digest"],
             }
         if details.get("cut"):
-            raise Quarantined(f"The capture is not whole. {details['cut']}")
+            raise _NotWhole(f"The capture is not whole. {details['cut']}")
 
 
 def _take_out(job: Job, limit: int) -> Capture:

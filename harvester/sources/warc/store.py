@@ -1,10 +1,15 @@
-"""What one crawl remembers of the records that it has seen. It is on disk, as there may be millions."""
+"""The records that a crawl has seen, and those that earlier crawls have listed."""
 
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from itertools import chain, count
 from typing import Any
+
+from sqlalchemy import select
+
+from harvester.archive.db.catalog import Db
+from harvester.archive.db.schema import documents, ledger
 
 _TABLES = """
 CREATE TABLE originals (name TEXT PRIMARY KEY, original TEXT) WITHOUT ROWID;
@@ -14,7 +19,24 @@ CREATE INDEX of_second ON moments (url, second);
 """
 
 
+def moments_taken(db: Db, record_id: str, second: str) -> dict[str, str]:
+    """The time of each listed capture of the document in that second, by its SHA-256.
+
+    One that lacks its body or its end leaves its time to a better copy, unless a person has ruled on it.
+    """
+    listed = select(*ledger.c["captured_at", "details", "held_pk", "trouble"]).join(documents)
+    is_meant = (documents.c.id == record_id, ledger.c.captured_at.startswith(second.removesuffix("Z")))
+    taken = {}
+    for entry in db.execute(listed.where(*is_meant)):
+        sha256 = entry.details.get("sha256", "")
+        if (sha256 and not entry.details.get("cut")) or entry.held_pk or entry.trouble == "rejected":
+            taken[sha256] = entry.captured_at
+    return taken
+
+
 class Seen:
+    """It is on disk, as there may be millions."""
+
     def __init__(self) -> None:
         # An empty name gives a temporary file, which goes when it is closed.
         self._db = sqlite3.connect("", check_same_thread=False)
@@ -39,7 +61,7 @@ class Seen:
     def moment_for(self, url: str, second: str, sha256: str, held: Mapping[str, str]) -> str | None:
         """A time that no other capture of the address has. None for a capture that was seen before.
 
-        `held` has the time of each capture that the archive holds from that second, by its SHA-256.
+        `held` is what `moments_taken` gives for that second.
         """
         same = "SELECT sha256, moment FROM moments WHERE url = ? AND second = ?"
         seen = dict(self._db.execute(same, [url, second]))
