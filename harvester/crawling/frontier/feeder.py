@@ -22,7 +22,7 @@ from harvester.items import Entry, Failed, Job
 _ROUND_SECONDS = 0.05
 # A lane holds this many claims, and as many more as it has lately finished: a slow host ties up few.
 _LANE_ROOM = 2
-_LATELY_SECONDS = 1.0
+_LATELY_SECONDS = 0.25
 # How often to look for what other processes have queued, finished or dropped.
 _LOOK_AROUND_SECONDS = 1.0
 
@@ -114,7 +114,8 @@ class Feeder:
         most = int(min(self._most_fetching - len(self._fetching), self._allowance))
         if most <= 0 or self.is_held_back:
             return True
-        while self._lately and self._lately[0][0] < time.monotonic() - _LATELY_SECONDS:
+        # Counted from the last download, or a quick host would start slowly after each wait for reading.
+        while self._lately and self._lately[0][0] < self._lately[-1][0] - _LATELY_SECONDS:
             self._lately.popleft()
         extra_room = Counter(lane for _, lane in self._lately)
         extra_room.subtract(self._fetching.values())
