@@ -1,5 +1,6 @@
 """The ways in which a request fails. A reason names no address, so that like failures group together."""
 
+import asyncio
 from http.client import responses
 
 from scrapy.exceptions import IgnoreRequest
@@ -46,6 +47,13 @@ class ErrorPage(Failed):
 class ForbiddenByRobots(Skipped, IgnoreRequest):
     def __init__(self) -> None:
         super().__init__("The site's robots.txt forbids it.")
+
+
+class HeldBack(Exception):
+    """The request was not sent. It is to be made again once `released` is set."""
+
+    def __init__(self, released: asyncio.Event) -> None:
+        self.released = released
 
 
 def reason_for(error: BaseException | None) -> str:

@@ -9,8 +9,8 @@ import logging
 import math
 import random
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from scrapy import Request
 from scrapy.http import Headers
@@ -19,7 +19,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import hosts
-from harvester.crawling.http.failures import ConnectionFailed
+from harvester.crawling.http.failures import ConnectionFailed, HeldBack
 from harvester.crawling.http.headers import is_replay, retry_after
 from harvester.crawling.http.host import Host, Visit
 from harvester.crawling.http.politeness import Politeness
@@ -99,6 +99,18 @@ class Gate:
         if self._catalog and was_served:
             await self._catalog.write(hosts.slow_down, host.name)
 
+    @contextmanager
+    def holding_documents(self, request: Request) -> Iterator[None]:
+        """Meanwhile the host's downloads raise HeldBack. If they waited here, no other request could pass."""
+        host = self._host(request)
+        host.hold = hold = asyncio.Event()
+        try:
+            yield
+        finally:
+            if host.hold is hold:
+                host.hold = None
+            hold.set()
+
     def pause_for_outage(self, request: Request) -> bool:
         """After a refused connection. False if the server has never answered, and so may not exist."""
         host, politeness, now = self._host(request), self._politeness_for(request), time.monotonic()
@@ -151,6 +163,7 @@ class Gate:
         try:
             delay = self._least_gap(host, request) * (1 + self._jitter * random.random())
             self.refuse_if_closed(request)
+            _refuse_if_held(visit)
             while (wait := host.next_at - time.monotonic()) > 0 or (
                 wait := await self._shared_wait(host, delay, longest)
             ):
@@ -158,6 +171,7 @@ class Gate:
                     self._close(host, wait, "asks for a long pause")
                 self.refuse_if_closed(request)
                 await asyncio.sleep(wait)
+                _refuse_if_held(visit)
             self.refuse_if_closed(request)
             visit.delay = delay * host.slowdown
             visit.gap = max(visit.delay, min(host.crawl_delay, longest))
@@ -255,3 +269,8 @@ class Gate:
             for name, host in self._hosts.items()
             if host.visitors or max(host.next_at, host.closed_until) > now
         }
+
+
+def _refuse_if_held(visit: Visit) -> None:
+    if visit.host.hold and "partial_file" in visit.request.meta:
+        raise HeldBack(visit.host.hold)

@@ -25,6 +25,8 @@ class Host:
     closed_until: float = 0
     looked_up_at: float = float("-inf")
     down_since: float | None = None
+    # While there is one, no document is asked for.
+    hold: asyncio.Event | None = None
     # Each counts only an unbroken series.
     refusals: int = 0
     silences: int = 0

@@ -39,6 +39,14 @@ def test_a_block_closes_the_host_costs_no_attempts_and_lengthens_the_delay(harve
     assert min(site.gaps()) >= 0.09
 
 
+def test_a_quick_host_that_blocks_is_not_asked_for_all_that_was_queued(harvest, site):
+    documents = notes(300)
+    shelve(site, documents | {"/200.txt": OF_THE_SITE["block"](site, documents["/200.txt"])})
+    done = harvest.crawl("shelf", base_url=site.url, status=3)
+    assert done.counts.keys() == {"listed", "new", "pending"}
+    assert [visit.status for visit in site.visits].count(403) <= 14
+
+
 def test_forbidden_files_in_a_row_are_no_block(harvest, site):
     shelve(site, notes(12) | {f"/{number}.txt": FORBIDDEN for number in range(2, 11)})
     done = harvest.crawl("shelf", base_url=site.url, DOWNLOAD_DELAY=0.01, status=3)

@@ -16,6 +16,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.ledger import hosts
 from harvester.crawling.http.client import Client, ClientComponent, step_aside
+from harvester.crawling.http.failures import HeldBack
 from harvester.crawling.http.headers import header_texts, is_replay
 from harvester.items import Failed, Postponed, Skipped
 
@@ -77,10 +78,19 @@ class BlockMiddleware(ClientComponent):
         if waits or series.is_long:
             async with series.judging:
                 if not series.is_over:
-                    await self._judge(host, request, series)
+                    # Or all that is queued for the host would be refused before the first probe is sent.
+                    with self._client.gate.holding_documents(request):
+                        await self._judge(host, request, series)
         if series.is_block and "entry_pk" in meta:
             raise Postponed("The host refuses every request.")
         return response
+
+    async def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        if not isinstance(exception, HeldBack):
+            return None
+        async with self._client.control.until_stopped():
+            await exception.released.wait()
+        return request.replace(dont_filter=True)
 
     def _note_answer(self, host: str, request: Request, status: int) -> None:
         # A redirect may lead to the refusal, and an earlier request says nothing about now.
