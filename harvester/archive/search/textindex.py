@@ -22,7 +22,7 @@ Source: TypeAlias = tuple[int, str, str]
 # Of what each page's passages were made from.
 search_digests = table("search_digests", column("page_pk"), column("digest"))
 _AT_A_TIME = 100
-_MOST_SAVED_UP = 100_000
+_MOST_SAVED_UP = 30_000
 _GATHERED = "pages to index"
 _REPORTED_EVERY = 5000
 _DIGESTED_AT_A_TIME = 2**20
