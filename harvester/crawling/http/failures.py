@@ -49,7 +49,7 @@ class ForbiddenByRobots(Skipped, IgnoreRequest):
         super().__init__("The site's robots.txt forbids it.")
 
 
-class HeldBack(Exception):
+class HeldBackError(Exception):
     """The request was not sent. It is to be made again once `released` is set."""
 
     def __init__(self, released: asyncio.Event) -> None:

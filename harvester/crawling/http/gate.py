@@ -19,7 +19,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.db.catalog import Db
 from harvester.archive.ledger import hosts
-from harvester.crawling.http.failures import ConnectionFailed, HeldBack
+from harvester.crawling.http.failures import ConnectionFailed, HeldBackError
 from harvester.crawling.http.headers import is_replay, retry_after
 from harvester.crawling.http.host import Host, Visit
 from harvester.crawling.http.politeness import Politeness
@@ -101,7 +101,7 @@ class Gate:
 
     @contextmanager
     def holding_documents(self, request: Request) -> Iterator[None]:
-        """Meanwhile the host's downloads raise HeldBack. If they waited here, no other request could pass."""
+        """Meanwhile its downloads raise HeldBackError. If they waited here, no other request could pass."""
         host = self._host(request)
         host.hold = hold = asyncio.Event()
         try:
@@ -273,4 +273,4 @@ class Gate:
 
 def _refuse_if_held(visit: Visit) -> None:
     if visit.host.hold and "partial_file" in visit.request.meta:
-        raise HeldBack(visit.host.hold)
+        raise HeldBackError(visit.host.hold)

@@ -16,7 +16,7 @@ from scrapy.utils.httpobj import urlparse_cached
 
 from harvester.archive.ledger import hosts
 from harvester.crawling.http.client import Client, ClientComponent, step_aside
-from harvester.crawling.http.failures import HeldBack
+from harvester.crawling.http.failures import HeldBackError
 from harvester.crawling.http.headers import header_texts, is_replay
 from harvester.items import Failed, Postponed, Skipped
 
@@ -86,7 +86,7 @@ class BlockMiddleware(ClientComponent):
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        if not isinstance(exception, HeldBack):
+        if not isinstance(exception, HeldBackError):
             return None
         async with self._client.control.until_stopped():
             await exception.released.wait()
