@@ -10,7 +10,7 @@ from harvester.archive import Archive, derivations
 from harvester.archive.db.catalog import Db
 from harvester.archive.db.subjects import subject_help
 from harvester.archive.records import retrieval
-from harvester.archive.records.filters import HELP, PARSERS, SUBJECT_FILTERS, Filters
+from harvester.archive.records.filters import HELP, PARSERS, Filters
 from harvester.archive.records.misses import misses
 from harvester.cli._options import Command
 from harvester.config import load_config
@@ -20,8 +20,8 @@ from harvester.records import Record
 if TYPE_CHECKING:
     from harvester.archive.results.search import Search
 
+# The filters that take one value, each with its name in the help.
 _SINGLE = {"since": "DATE", "until": "DATE", "added_since": "WHEN", "min_pages": "N", "min_quality": "SCORE"}
-_SINGLE |= {name: name.upper() for name in SUBJECT_FILTERS}
 
 archive_flag = click.option(
     "--archive", "folder", metavar="DIR", help="The archive's folder.  [default: ./archive]"

@@ -33,7 +33,7 @@ class ReprocessSpider(HarvestSpider):
 
     def enlist(self, db: Db, run_pk: int, *, rested: bool) -> None:
         options = self.options
-        filters = Filters.from_parsed({name: options[name] for name in PARSERS if options[name] is not None})
+        filters = Filters(**{name: options[name] for name in PARSERS if options[name] is not None})
         # People's decisions come first: they may name another version than the current one.
         entries.adopt(db, run_pk, entries.Backlog(offline=True))
         entries.enlist_stored(db, run_pk, filters, options["method"] or [], options["max_quality"])

@@ -1,6 +1,5 @@
 """A new derived structure is one package: `shouts` joins the product without an edit to it."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -58,11 +57,12 @@ def test_documents_that_it_never_read_get_a_notice_until_they_are_reprocessed(re
     assert json_lines(after.stdout)[0] == {"shout": "OYEZ"}
 
 
-def test_its_filter_narrows_the_hits_and_the_notice_of_a_later_version(reprocessed):
-    done = with_shouts(reprocessed[0], "search", "clerk", "--shout", "OYEZ", "--json", SHOUTS_VERSION="2")
+def test_a_later_version_gives_a_notice_of_the_documents_that_pass_the_filters(reprocessed):
+    def notice(*filters):
+        return with_shouts(reprocessed[0], "search", "clerk", "--json", *filters, SHOUTS_VERSION="2").stderr
 
-    assert json.loads(done.stdout)["id"].endswith("loud.txt")
-    assert done.stderr.strip() == NOTICE.format("1 document")
+    assert notice().strip() == NOTICE.format("2 documents")
+    assert not notice("--min-pages", "2")
 
 
 def test_its_flags_await_review(reprocessed):

@@ -1,28 +1,16 @@
 """Finds what the subjects add to the archive. A subject is a package in `derived` or in `sources`."""
 
 import pkgutil
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Literal
 
-from sqlalchemy import ColumnElement, MetaData
+from sqlalchemy import MetaData
 
 from harvester.archive.db import schema
 
 _HOMES = ("harvester.derived", "harvester.sources")
-
-
-@dataclass(frozen=True, slots=True)
-class SubjectFilter:
-    """Listed as `FILTERS` in a subject's `store/filters.py`. Each function gets the value as it was typed."""
-
-    name: str
-    help: str
-    on_documents: Callable[[str], ColumnElement[bool]]
-    on_pages: Callable[[str], ColumnElement[bool]]
 
 
 @cache

@@ -8,13 +8,12 @@ from sqlalchemy import BigInteger, ColumnElement, and_, bindparam, func, literal
 
 from harvester import values
 from harvester.archive.db.schema import documents, facets, pages, part_facets, parts
-from harvester.archive.db.subjects import subject_help, subject_modules
+from harvester.archive.db.subjects import subject_help
 from harvester.archive.records.facets import TAG, fold
 from harvester.config import refuse_unknown
 from harvester.errors import UsageError
 
 STATUSES = ("pending", "stored", "quarantined", "failed", "skipped", "withdrawn")
-SUBJECT_FILTERS = {each.name: each for module in subject_modules("store.filters") for each in module.FILTERS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +31,6 @@ class Filters:
     min_pages: int | None = None
     min_quality: float | None = None
     where: tuple[tuple[str, str], ...] = ()
-    # The name and value of each filter that a subject adds.
-    of_subjects: tuple[tuple[str, str], ...] = ()
     # Only the text that search reads: one rendition of each paper. Exports of text offer it.
     primary: bool = False
     # The only documents that may pass, if a search has chosen them.
@@ -50,13 +47,7 @@ class Filters:
                     parsed[name] = PARSERS[name](value)
             except ValueError as error:
                 raise UsageError(f"The filter {name}={value!r} makes no sense: {error}.") from None
-        return cls.from_parsed(parsed)
-
-    @classmethod
-    def from_parsed(cls, parsed: Mapping[str, Any]) -> Self:
-        own = {name: value for name, value in parsed.items() if name not in SUBJECT_FILTERS}
-        added = tuple((name, value) for name, value in parsed.items() if name in SUBJECT_FILTERS)
-        return cls(**own, of_subjects=added)
+        return cls(**parsed)
 
     @property
     def concern_parts(self) -> bool:
@@ -106,7 +97,6 @@ class Filters:
         if self.document_pks is not None:
             # Written out, as there may be more than a statement can have parameters.
             clauses.append(column.pk.in_(bindparam(None, list(self.document_pks), literal_execute=True)))
-        clauses += [SUBJECT_FILTERS[name].on_documents(value) for name, value in self.of_subjects]
         return and_(true(), *clauses)
 
     def on_own_facts(self, *, in_bulk: bool = False) -> ColumnElement[bool]:
@@ -122,7 +112,7 @@ class Filters:
 
     def against_pages(self) -> list[ColumnElement[bool]]:
         """Each rules a page out, whatever part it is in."""
-        clauses = [~SUBJECT_FILTERS[name].on_pages(value) for name, value in self.of_subjects]
+        clauses: list[ColumnElement[bool]] = []
         if self.min_quality:
             clauses.append(pages.c.quality.is_not(None) & (pages.c.quality < self.min_quality))
         if self.primary:
@@ -211,7 +201,6 @@ _OWN_HELP = {
     "min_pages": "Only documents with this many pages or more.",
     "min_quality": "Leave out pages that score less, and documents that have no others.",
     "where": "Only what has `KEY=VALUE` in its metadata.",
-    **{name: each.help for name, each in SUBJECT_FILTERS.items()},
 }
 HELP = {name: " ".join([own, *subject_help(f"--{name}")]) for name, own in _OWN_HELP.items()}
 PARSERS: dict[str, Callable[[Any], Any]] = {
@@ -226,5 +215,4 @@ PARSERS: dict[str, Callable[[Any], Any]] = {
     "min_pages": values.count,
     "min_quality": values.fraction,
     "where": _pairs,
-    **dict.fromkeys(SUBJECT_FILTERS, str),
 }

@@ -93,8 +93,6 @@ def passing_pages(db: Db, is_hit: NDArray[np.bool_], filters: Filters) -> NDArra
     passes = np.ones(len(is_hit), bool)
     if conditions := filters.against_pages():
         found = select(func.aggregate_strings(cast(pages.c.pk, Text), ",")).where(or_(*conditions))
-        if filters.of_subjects:
-            found = found.join_from(pages, documents)
         if np.count_nonzero(is_hit) <= _FEW_HITS:
             found = found.where(pages.c.pk.in_(np.flatnonzero(is_hit).tolist()))
         passes[numbers(db.scalar(found))] = False
