@@ -253,11 +253,12 @@ def test_an_archive_knows_who_cites_whom(harvest, site, either_database):
 
     harvest.run("remove", "scotus/901bv", "--yes")
 
-    assert exported("--ante", "--where", "volume=900") == [
+    assert exported("--where", "volume=900") == [
         ("900.US.1", 1, "901 U.S. 1", 3, None),
         ("900.US.1", 2, "900 U.S. 801", None, None),
-        ("900.US.802.30-101", 802, "900 U.S. 801", None, "900.US.801.30-101"),
     ]
+    cited_ante = json_lines(harvest.run("show", "900.US.801.30-101", "--json").stdout)[0]
+    assert cited_ante["cited_by"] == ["900.US.802.30-101"]
     with visiting(harvest.archive) as visitor:
         assert "Cited by No other case" in visitor.go("/cases/900.US.1")
 

@@ -13,19 +13,16 @@ from harvester.derived.cases.store import citations, lookup
 
 
 @click.command()
-@click.option(
-    "--ante", is_flag=True, help="Also `ante, p. 9` and `post, p. 9`, where they cite another case."
-)
 @filter_options
 @archive_option
-def command(archive: Archive, filters: Filters, ante: bool) -> None:
+def command(archive: Archive, filters: Filters) -> None:
     """Print each case's citations of the U.S. Reports, one to a line of JSON.
 
     The filters choose the cases that cite.
     """
     with archive.catalog.read() as db:
         warn_if_outdated(db, filters, "cases")
-        chosen = citations.made_by(db, lookup.passes(filters), only_full=not ante)
+        chosen = citations.made_by(db, lookup.passes(filters))
         if first := next(chosen, None):
             print_json(map(_as_object, chain([first], chosen)))
         else:

@@ -65,11 +65,10 @@ def holding(db: Db, shown: Filters | None = None) -> Holding:
     return on_page
 
 
-def made_by(db: Db, citing: ColumnElement[bool], *, only_full: bool) -> Iterator[HeldCitation]:
-    """In the order of the Reports. `citing` is a condition on `cases` and their `documents`."""
+def made_by(db: Db, citing: ColumnElement[bool]) -> Iterator[HeldCitation]:
+    """Those in full, in the order of the Reports. `citing` is a condition on `cases` and `documents`."""
     on_page = holding(db)
-    if only_full:
-        citing &= case_citations.c.is_full.is_(True)
+    citing &= case_citations.c.is_full.is_(True)
     for volume in db.scalars(select(cases.c.volume).distinct().order_by(cases.c.volume)).all():
         yield from _select(db, citing & (cases.c.volume == volume), on_page)
 
