@@ -12,7 +12,7 @@ from harvester import values
 from harvester.errors import UsageError, missing_extra
 
 if TYPE_CHECKING:
-    from extractors.workers.pool import Pool
+    from extractors.workers.pool import LocalPool, Pool
 
 PREFIX = "HARVESTER_"
 DEFAULT_FILE = "harvester.toml"
@@ -135,11 +135,15 @@ class Config:
             ocr=self["HARVESTER_OCR"], ocr_languages=self["HARVESTER_OCR_LANGUAGES"], limits=self.limits
         )
 
-    def open_pool(self) -> "Pool":
+    def open_local_pool(self) -> "LocalPool":
+        """For work that stays on this machine even if there is a cluster, as when workers write files."""
         from extractors.workers.pool import LocalPool
 
+        return LocalPool(self.workers, self.limits)
+
+    def open_pool(self) -> "Pool":
         if self.dask_address is None:
-            return LocalPool(self.workers, self.limits)
+            return self.open_local_pool()
         try:
             from harvester.dask.pool import DaskPool
         except ImportError as error:

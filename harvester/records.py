@@ -44,6 +44,11 @@ class Record:
         return values
 
 
+def top_level_id(record_id: str) -> str:
+    """Its own, or for a member that of its outermost container."""
+    return record_id.partition("!/")[0]
+
+
 def json_line(values: dict[str, Any]) -> str:
     """One object on one line, even for readers that take Unicode's other separators for line ends."""
     line = json.dumps(values, ensure_ascii=False)

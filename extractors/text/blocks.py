@@ -1,7 +1,7 @@
 """The paragraphs, headings, lists and tables that readers find, and the page that they make."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby, islice, product
@@ -9,7 +9,7 @@ from typing import cast
 
 from extractors.model import Page
 from extractors.text.looks import has_marks, spell_out
-from extractors.text.markup import xml_safe
+from extractors.text.markup import Element, xml_safe
 
 # With --layout, one long cell does not push its whole column wider than this.
 _WIDEST_COLUMN = 60
@@ -45,6 +45,14 @@ class Table:
                 cells += [text] + [""] * (width - 1)
             grid.append(cells)
         return cls(grid)
+
+    @classmethod
+    def from_markup(cls, table: Element, cell_text: Callable[[Element], str]) -> "Table":
+        """From a table in a page's own `html`."""
+        return cls.from_spans(
+            ((cell_text(cell), int(cell.get("colspan", "1")), int(cell.get("rowspan", "1"))) for cell in row)
+            for row in table.iter("tr")
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Reads printed page numbers off the pages, for files that do not state them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from extractors.model import Page
@@ -23,6 +23,17 @@ class _Series(NamedTuple):
     roman: bool
     # The printed number less the page's place in the file.
     offset: int
+
+
+def unbroken_runs(numbers: Iterable[int]) -> list[list[int]]:
+    """3, 4 and 9 give [3, 4] and [9]."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return runs
 
 
 def states_numbers(pages: Sequence[Page]) -> bool:

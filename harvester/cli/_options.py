@@ -27,6 +27,9 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # Older releases of cl
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+workers_option = click.option(
+    "--workers", metavar="N", help="Processes that read files.  [default: the usable cores]"
+)
 
 
 def out_option(help: str = "The folder to fill.", *, is_file: bool = False) -> Callable[[Command], Command]:
@@ -37,7 +40,7 @@ def out_option(help: str = "The folder to fill.", *, is_file: bool = False) -> C
 def reading_options(command: Command) -> Command:
     """Adds --workers, --ocr and --ocr-languages, and passes the command a `config`."""
 
-    @click.option("--workers", metavar="N", help="Processes that read files.  [default: the usable cores]")
+    @workers_option
     @click.option(
         "--ocr", type=click.Choice(["auto", "never", "always"]), help="Which pages get OCR.  [default: auto]"
     )
@@ -54,6 +57,8 @@ def reading_options(command: Command) -> Command:
     return with_config
 
 
+# For a folder of cases.
+pdf_option = click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
 form_option = click.option(
     "--flowing/--printed",
     default=None,

@@ -3,7 +3,6 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases.folder.documents import volume_name
@@ -37,7 +36,7 @@ def write_cases(
                     elif with_pdfs:
                         problems.append(f"The original of {each.url} is missing. Run `harvester audit`.")
                 folder.holdings.set_exported_corrections(volume, edition.corrections)
-            with LocalPool(archive.config.workers, archive.config.limits) as pool:
+            with archive.config.open_local_pool() as pool:
                 folder.write(pool, originals)
     if folder.left_as_printed:
         problems.append(

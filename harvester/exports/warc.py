@@ -17,7 +17,7 @@ from harvester.archive.originals.store import UnreadableOriginalError
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
 from harvester.exports.files import gives_its_original
-from harvester.records import Record
+from harvester.records import Record, top_level_id
 from harvester.values import is_web_address
 from harvester.version import __version__
 
@@ -42,7 +42,7 @@ def write_warc(archive: Archive, filters: Filters, out: Path) -> tuple[int, list
         # A member comes after its container, and is inside it.
         written_ids: set[str] = set()
         for record in retrieval.records(db, filters):
-            if not gives_its_original(record, filters) or record.id.partition("!/")[0] in written_ids:
+            if not gives_its_original(record, filters) or top_level_id(record.id) in written_ids:
                 continue
             written_ids.add(record.id)
             for capture in _captures(record, retrieval.history(db, record.id)):

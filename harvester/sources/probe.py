@@ -67,8 +67,7 @@ class Probe(ABC):
         try:
             return await self.get(url)
         except (UnwantedStatus, ErrorPage) as error:
-            is_absent = isinstance(error, ErrorPage) or error.response.status in (404, 410)
-            if is_absent and self.base_url != self.usual_url:
+            if error.is_absent and self.base_url != self.usual_url:
                 raise Undecided(f"This mirror does not have {url}.") from None
             raise
 

@@ -9,6 +9,9 @@ from urllib.parse import quote, urlencode
 from flask import abort, request, url_for
 from werkzeug.routing import PathConverter
 
+from harvester.archive import decisions
+from harvester.archive.db.catalog import Db
+
 T = TypeVar("T")
 
 # Deeper offsets are slow, and nobody reads that far.
@@ -55,6 +58,11 @@ def number(name: str, default: int) -> int:
     if given and not re.fullmatch(r"[0-9]{1,9}", given):
         abort(400, f"The {name} must be a whole number.")
     return int(given) if given else default
+
+
+def last_seen_decision(db: Db) -> int:
+    """The number of the latest decision when the form was opened. One that does not say has missed none."""
+    return number("seen", decisions.last_number(db))
 
 
 def here(**changes: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from sqlalchemy import func, insert, select, update
 
+from harvester import values
 from harvester.archive.db.catalog import AnySelect, Db, catalog_of
 from harvester.archive.db.schema import alarms, runs
 from harvester.archive.ledger import entries
@@ -36,6 +37,10 @@ class RunRecord:
     machine: str
     # `listed` and each outcome; the `bytes`, `pages` and `words` that it has added; see `crawling.run`.
     progress: dict[str, Any]
+
+    @property
+    def watches(self) -> bool:
+        return values.flag(self.arguments.get("watch", 0))
 
 
 def refused_scope(spider: str) -> str:
@@ -92,9 +97,10 @@ def get(db: Db, run_pk: int) -> RunRecord | None:
     return next(iter(_records(db, select(runs).where(runs.c.pk == run_pk))), None)
 
 
-def unended(db: Db) -> list[RunRecord]:
-    """Those that are running, and those that have died unnoticed."""
-    return _records(db, select(runs).where(runs.c.state == "running"))
+def running(db: Db) -> list[RunRecord]:
+    """Without those that have died unnoticed."""
+    unended = _records(db, select(runs).where(runs.c.state == "running"))
+    return [run for run in unended if run.state == "running"]
 
 
 def latest_of_each_scope(db: Db) -> list[RunRecord]:

@@ -11,6 +11,7 @@ from harvester.archive.db.schema import documents, pages
 from harvester.archive.db.subjects import subject_keys
 from harvester.archive.records import columns
 from harvester.archive.search.cells import cell_line
+from harvester.records import top_level_id
 
 # No other metadata is indexed, since a snippet would show it to the readers of a published collection.
 HEADING_KEYS = ("author", "authors", "citation", *subject_keys("HEADING_KEYS"), "subjects", "isbn", "doi")
@@ -26,7 +27,7 @@ def heading_of(record: Mapping[Any, Any]) -> str:
     values = [record["title"], *(value for each in lists for value in each)]
     if "collection" in metadata and public_id(record_id) == record_id:
         # A publisher's collection knows a document by the key in its id.
-        values.append(record_id.partition("!/")[0].partition("/")[2])
+        values.append(top_level_id(record_id).partition("/")[2])
     lines = [" ".join(str(value).split()) for value in values if value and isinstance(value, str | int)]
     lines += [cell_line(key, metadata[key]) for key in sorted(of_sheet)]
     return "\n".join(dict.fromkeys(lines))[:_LONGEST]

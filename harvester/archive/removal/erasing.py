@@ -20,6 +20,7 @@ from harvester.archive.records import facets
 from harvester.archive.removal import withdrawing
 from harvester.archive.removal.withdrawing import Target
 from harvester.archive.search.indexes import index_of
+from harvester.records import top_level_id
 
 # How long to wait for a running crawl to let go of a document.
 _PATIENCE_SECONDS = 30
@@ -113,7 +114,7 @@ def _blank_findings(db: Db, record_ids: set[str]) -> None:
     """A member's name is part of its container's content, so findings name the container instead."""
 
     def blanked(record_id: str) -> str:
-        container = record_id.partition("!/")[0]
+        container = top_level_id(record_id)
         return container if container in record_ids else record_id
 
     for pk, findings in db.execute(select(*audits.c["pk", "findings"])).all():

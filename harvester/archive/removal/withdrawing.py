@@ -17,6 +17,7 @@ from harvester.archive.records import contents, facets
 from harvester.archive.records.filters import STATUSES, Filters
 from harvester.archive.search.indexes import index_of
 from harvester.errors import UsageError
+from harvester.records import top_level_id
 
 _WITHDRAWN = "A person withdrew it."
 # What describes it stays, so that the filters can still choose it for erasing.
@@ -80,7 +81,7 @@ def set_aside(db: Db, pk: int) -> None:
 
 def removal_of(db: Db, record_id: str) -> Decision | None:
     """The decision by which the record, or its container, is out of the collection."""
-    made = decisions.since(db, 0, record_id.partition("!/")[0])
+    made = decisions.since(db, 0, top_level_id(record_id))
     return next((each for each in reversed(made) if each.kind in ("withdraw", "erase")), None)
 
 

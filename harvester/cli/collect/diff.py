@@ -14,6 +14,7 @@ from harvester.cli._options import json_option
 from harvester.cli._output import print_json
 from harvester.errors import Exit, UsageError
 from harvester.plural import counted
+from harvester.records import top_level_id
 
 
 @click.command()
@@ -30,7 +31,7 @@ def command(archive: Archive, record_id: str, numbers: tuple[int, ...], as_json:
         raise UsageError("Name two versions, such as 1 3, or none.")
     with archive.catalog.read() as db:
         # A member's versions are its container's.
-        record = find_record(db, record_id.partition("!/")[0], with_pages=True)
+        record = find_record(db, top_level_id(record_id), with_pages=True)
         old, new = comparing.choose(retrieval.history(db, record.id), record.id, numbers)
     with archive.config.open_pool() as pool:
         compared = comparing.compare(archive, pool, record, old, new)

@@ -34,7 +34,7 @@ def command(config: Config, source: Path, out: Path) -> None:
     if out.exists() and out.samefile(source):
         raise click.UsageError("--out names the file that is to be read. Choose another name.")
     options = replace(config.read_options, text_only=True)
-    with LocalPool(config.workers, config.limits) as pool, TemporaryDirectory(prefix="harvester-") as folder:
+    with config.open_local_pool() as pool, TemporaryDirectory(prefix="harvester-") as folder:
         # This loads while the first worker starts.
         from extractors.searchable import write_searchable
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harvester.cli._options import form_option, out_option
+from harvester.cli._options import form_option, out_option, pdf_option, workers_option
 from harvester.cli.files._files import progress, report
 from harvester.config import load_config
 from harvester.errors import Exit
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="An edited cases.csv to take in.",
 )
-@click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
+@pdf_option
 @form_option
-@click.option("--workers", metavar="N", help="Processes that read files.  [default: the usable cores]")
+@workers_option
 def command(
     paths: tuple[Path, ...],
     out: Path,
@@ -44,13 +44,11 @@ def command(
     Each VOLUME.pdf is a bound volume, a preliminary print, pages cut from one, the file of one case or a
     slip opinion; or a folder of them.
     """
-    from extractors.workers.pool import LocalPool
-
     files = [file for path in paths for file in _pdfs(path)]
     if not files and not corrections and flowing is None:
         raise click.UsageError("Name a PDF of the U.S. Reports, or give --corrections.")
     config = load_config(overrides={"HARVESTER_WORKERS": workers})
-    with LocalPool(config.workers, config.limits) as pool:
+    with config.open_local_pool() as pool:
         is_complete = _fill(out, files, corrections, pdf, flowing, pool, config.limits)
     sys.exit(Exit.OK if is_complete else Exit.NEEDS_ATTENTION)
 

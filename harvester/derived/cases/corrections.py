@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import chain, count
 from typing import Any
 
 from extractors.usreports.dockets import find_dockets, normal_docket
@@ -11,7 +10,7 @@ from extractors.usreports.model import Case, case_id, is_term
 from harvester import values
 from harvester.clock import timestamp
 from harvester.derived.cases.cells import DateStyle, restore_number
-from harvester.derived.cases.edition import Correction, Edition
+from harvester.derived.cases.edition import Correction, Edition, numbered_ids
 from harvester.errors import UsageError
 
 # What the console's form calls each field. A sheet has the field's own name.
@@ -148,7 +147,7 @@ def _parse(typed: Mapping[str, str]) -> dict[str, Any]:
 
 def _id_for(edition: Edition, new: Case, earlier: Sequence[Correction]) -> str:
     """A case that has been moved to another page keeps its id, so one at its old page needs another."""
-    ids = chain([case_id(new)], (f"{case_id(new)}.{number}" for number in count(2)))
+    ids = numbered_ids(case_id(new))
     starts = {case.id: case.first_page for case in edition.cases.values()}
     starts |= {each.case_id: each.values["first_page"] for each in earlier if "first_page" in each.values}
     return next(each for each in ids if starts.get(each, new.first_page) == new.first_page)

@@ -196,8 +196,7 @@ class Edition:
             self._take(its_print, [case])
 
     def _free_id(self, wanted: str) -> str:
-        ids = chain([wanted], (f"{wanted}.{number}" for number in count(2)))
-        return next(each for each in ids if each not in self.found)
+        return next(each for each in numbered_ids(wanted) if each not in self.found)
 
     def _misfits(self, cases: list[Case]) -> Iterator[tuple[Case, str]]:
         """Where corrections have left a page of the opinions in two cases, or in none."""
@@ -213,6 +212,11 @@ class Edition:
                 not following or following.first_page > after
             ):
                 yield case, f"page {after} belongs to no case"
+
+
+def numbered_ids(wanted: str) -> Iterator[str]:
+    """`250.US.30`, and then `250.US.30.2` and so on, for further cases that would have the same id."""
+    return chain([wanted], (f"{wanted}.{number}" for number in count(2)))
 
 
 def volume_of(case_id: str) -> int | None:

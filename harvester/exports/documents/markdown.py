@@ -77,15 +77,11 @@ def _item(item: Element) -> str:
 
 def _table(table: Element) -> str:
     """Markdown has no merged cells, and takes the first row for the head."""
-    rows = Table.from_spans(map(_cell, row) for row in table.iter("tr")).rows
+    rows = Table.from_markup(table, lambda cell: " ".join(_inline(cell).split())).rows
     width = max(map(len, rows))
     lines = [[*row, *[""] * (width - len(row))] for row in rows]
     lines.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _cell(cell: Element) -> tuple[str, int, int]:
-    return " ".join(_inline(cell).split()), int(cell.get("colspan", "1")), int(cell.get("rowspan", "1"))
 
 
 def _lines(text: str) -> str:

@@ -8,7 +8,7 @@ from extractors.files import folded_name, replacing
 from extractors.model import Page
 from extractors.sheets import write_table
 from extractors.text.blocks import Table
-from extractors.text.markup import Element, parse_html
+from extractors.text.markup import parse_html
 from harvester.exports.folders.pages import stem_of
 from harvester.records import Record
 
@@ -43,8 +43,4 @@ class TableFolder:
 def _tables_on(page: Page) -> Iterator[Sequence[Sequence[str]]]:
     if page.html and "<table>" in page.html:
         for table in parse_html(page.html.replace("<del>", "~~").replace("</del>", "~~")).iter("table"):
-            yield Table.from_spans(map(_cell, row) for row in table.iter("tr")).rows
-
-
-def _cell(cell: Element) -> tuple[str, int, int]:
-    return cell.text or "", int(cell.get("colspan", "1")), int(cell.get("rowspan", "1"))
+            yield Table.from_markup(table, lambda cell: cell.text or "").rows

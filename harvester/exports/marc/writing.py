@@ -13,7 +13,7 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.cases.store import lookup, splits
 from harvester.exports.marc.opinions import opinion_record
 from harvester.exports.marc.papers import PaperRecords
-from harvester.records import Record
+from harvester.records import Record, top_level_id
 from harvester.sources.govinfo.packages import SOURCE
 
 
@@ -43,7 +43,7 @@ def _chosen(db: Db, filters: Filters) -> Iterator[Record]:
     """Top-level documents. A package has no pages, so a search chooses it by one of its files."""
     seen = set()
     for record in retrieval.records(db, filters):
-        top_id = record.id.partition("!/")[0] if record.parent and record.source == SOURCE else record.id
+        top_id = top_level_id(record.id) if record.parent and record.source == SOURCE else record.id
         if top_id not in seen:
             seen.add(top_id)
             top = record if top_id == record.id else retrieval.record(db, top_id)

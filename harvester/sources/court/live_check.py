@@ -34,7 +34,7 @@ class ScotusProbe(Probe):
         try:
             page = await self.get(self.base_url + LISTING)
         except UnwantedStatus as error:
-            if error.response.status not in (404, 410):
+            if not error.is_absent:
                 raise
             page = await self.get(self.base_url + OLD_LISTING)
         listed = (volume_at(page.urljoin(link), text) for link, text in pdf_links(_html(page)))

@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 from parsel import Selector
 
 from extractors.text.dates import parse_date
+from extractors.text.markup import text_of
+from extractors.types import mimes
 from extractors.usreports.dockets import find_dockets
 from harvester.items import ListedDocument
 
@@ -64,7 +66,7 @@ def listed_opinion(url: str, row: Row, kind: str, term: int) -> ListedDocument:
     return ListedDocument(
         key=f"{term}-{''.join(name.lower().split()).removesuffix('.pdf')}",
         url=url,
-        expected_type="application/pdf",
+        expected_type=mimes.PDF,
         name=name,
         title=row.name or None,
         date=row.decided,
@@ -73,21 +75,18 @@ def listed_opinion(url: str, row: Row, kind: str, term: int) -> ListedDocument:
 
 
 def _headings(row: Selector) -> list[str]:
-    return [_text(cell).lower() for cell in row.xpath("th")]
+    return [text_of(cell.root).lower() for cell in row.xpath("th")]
 
 
 def _row(cells: dict[str, Selector]) -> Row:
     links = (link for link in cells["name"].css("a[href]") if ".pdf" in link.attrib["href"].lower())
     link = next((each for each in links if not _DIFF.search(each.attrib["href"].rpartition("/")[2])), None)
-    term = _text(cells["term year"]) if "term year" in cells else ""
+    name = cells["name"] if link is None else link
+    term = text_of(cells["term year"].root) if "term year" in cells else ""
     return Row(
-        name=_text(cells["name"] if link is None else link).partition("Revisions")[0].strip(),
-        dockets=find_dockets(_text(cells["docket"])),
-        decided=parse_date(_text(cells["date"]), "month", short_years=True),
+        name=text_of(name.root).partition("Revisions")[0].strip(),
+        dockets=find_dockets(text_of(cells["docket"].root)),
+        decided=parse_date(text_of(cells["date"].root), "month", short_years=True),
         term=int(term) if term.isdecimal() else None,
         link=None if link is None else link.attrib["href"],
     )
-
-
-def _text(node: Selector) -> str:
-    return " ".join(node.xpath("string()").get("").split())

@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from parsel import Selector
 
+from extractors.types import mimes
 from harvester import values
 from harvester.items import ListedDocument
 
@@ -34,7 +35,7 @@ def volume_at(url: str, link_text: str = "") -> ListedDocument | None:
     return ListedDocument(
         key=key,
         url=url,
-        expected_type="application/pdf",
+        expected_type=mimes.PDF,
         name=name,
         title=f"United States Reports, Volume {numbers['volume']}{part}",
         metadata={**numbers, "edition": "preliminary print" if part else edition},

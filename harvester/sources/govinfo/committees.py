@@ -8,6 +8,7 @@ from parsel import Selector
 from rapidfuzz import fuzz
 
 from extractors.govinfo.mods import CommitteeMention
+from extractors.text.markup import text_of
 from harvester.errors import UsageError
 from harvester.sources.govinfo.listings import ShapeError
 
@@ -87,8 +88,7 @@ def parse_index(page: bytes) -> list[Committee]:
     selector = Selector(page.decode(errors="replace"), type="html")
     for link in selector.css("#senate-col a, #house-col a, #joint-col a") or selector.css("a"):
         if match := _LINK.search(link.attrib.get("href", "").strip()):
-            name = " ".join(link.xpath("string()").get("").split())
-            found.setdefault(match[1], Committee(match[1], name))
+            found.setdefault(match[1], Committee(match[1], text_of(link.root)))
     if not found:
         raise ShapeError("the page links to no committee")
     return list(found.values())

@@ -131,7 +131,7 @@ class GovinfoProbe(Probe):
         except ErrorPage:
             return "It redirects to /error."
         except UnwantedStatus as error:
-            expect(error.response.status in (404, 410), str(error))
+            expect(error.is_absent, str(error))
             return str(error)
         raise Disproved("It answered 200.")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from extractors.govinfo.premis import MODS
 from extractors.govinfo.reports import Granule
+from extractors.types import mimes
 from extractors.usreports.pages.known import from_title
 from harvester.crawling.source import Source
 from harvester.items import ListedDocument
@@ -47,7 +48,7 @@ def listed_granule(base_url: str, volume: int, granule: Granule) -> ListedDocume
     return ListedDocument(
         key=granule.id,
         url=addresses.file_url(base_url, f"{COLLECTION}-{volume}", place),
-        expected_type="application/pdf",
+        expected_type=mimes.PDF,
         name=place.rpartition("/")[2],
         title=granule.title or None,
         date=granule.decided or None,

@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 from extractors.errors import InputError
 from extractors.feeds.lists import read_feed_list, typed_address
 from extractors.feeds.model import Subscription
-from harvester import values
 from harvester.archive import decisions
 from harvester.archive.db.catalog import Db
 from harvester.archive.decisions import Decision
@@ -19,7 +18,7 @@ from harvester.plural import counted
 from harvester.sources.feeds.store import deciding, feed_list, health
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
-from harvester.web.parameters import batch, number
+from harvester.web.parameters import batch, last_seen_decision
 from harvester.web.subject import Subject
 
 blueprint = Blueprint("feeds", __name__, url_prefix="/feeds")
@@ -34,13 +33,13 @@ _ACTIONS = {"add": "Added", "remove": "Removed", "pause": "Paused", "resume": "R
 @blueprint.get("")
 def overview() -> str:
     db = snapshot()
-    polling = _polling(db)
+    polling = [run for run in runs.running(db) if run.spider == "feeds"]
     return render_template(
         "feeds.html",
         feeds=batch(lambda *part: health.troubled_first(db, *part), _FEEDS, 10**6),
         count=feed_list.count(db),
         entries=feed_list.latest_entries(db, _ENTRIES),
-        is_polled=any(_watches(run) and "feeds" not in run.arguments for run in polling),
+        is_polled=any(run.watches and "feeds" not in run.arguments for run in polling),
         is_partly_polled=bool(polling),
     )
 
@@ -103,7 +102,7 @@ def switch(change: str) -> ResponseReturnValue:
 
 def _made_already(db: Db, action: str, *urls: str) -> list[int]:
     """By the first click of two, or by a colleague."""
-    seen = number("seen", decisions.last_number(db))
+    seen = last_seen_decision(db)
     unseen = (decisions.since(db, seen, url) for url in urls)
     return [made[-1].pk for made in unseen if made and made[-1].value.get("action") == action]
 
@@ -111,14 +110,6 @@ def _made_already(db: Db, action: str, *urls: str) -> list[int]:
 def _clears_gap(decision: Decision) -> bool:
     """Resuming a feed that is active does only that."""
     return bool(decision.value["action"] == "resume" and decision.value["before"]["state"] == "active")
-
-
-def _polling(db: Db) -> list[runs.RunRecord]:
-    return [run for run in runs.unended(db) if run.spider == "feeds" and run.state == "running"]
-
-
-def _watches(run: runs.RunRecord) -> bool:
-    return values.flag(run.arguments.get("watch", 0))
 
 
 class Feeds(Subject):

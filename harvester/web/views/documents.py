@@ -11,7 +11,7 @@ from harvester.archive import publishing
 from harvester.archive.records import browsing, changes, retrieval
 from harvester.archive.removal.withdrawing import removal_of
 from harvester.archive.results.marks import marks
-from harvester.records import Record
+from harvester.records import Record, top_level_id
 from harvester.web.console import console, on_show, snapshot
 from harvester.web.display import passages
 from harvester.web.parameters import Batch, batch, number, this_page
@@ -71,7 +71,7 @@ def provenance(record_id: str) -> str:
 def find(record_id: str) -> Record:
     record, shown = retrieval.record(snapshot(), record_id), on_show().status
     if not shown and (record is None or record.status == "withdrawn") and removal_of(snapshot(), record_id):
-        abort(redirect(url_for("removal.remove", record_id=record_id.partition("!/")[0])))
+        abort(redirect(url_for("removal.remove", record_id=top_level_id(record_id))))
     if record is None or (shown and record.status not in shown):
         abort(404, "The collection has no such document. Search for its title, or for words in it.")
     return record

@@ -74,10 +74,8 @@ def last_decision() -> int:
 @blueprint.app_template_global()
 def has_worker() -> bool:
     """Whether one is running that takes up whatever is asked for."""
-    workers = (run for run in runs.unended(snapshot()) if run.spider == "worker" and run.state == "running")
-    return any(
-        values.flag(run.arguments.get("watch", 0)) and "source" not in run.arguments for run in workers
-    )
+    workers = (run for run in runs.running(snapshot()) if run.spider == "worker")
+    return any(run.watches and "source" not in run.arguments for run in workers)
 
 
 @blueprint.app_template_global()

@@ -42,7 +42,7 @@ TALLIES = (quality, totals.growth)
 @blueprint.get("")
 def overview() -> str:
     tallies, db = console().tallies, snapshot()
-    running = [run for run in runs.unended(db) if run.state == "running"]
+    running = runs.running(db)
     latest = batch(lambda limit, offset: runs.latest(db, limit, offset=offset), _RUNS, 10**6)
     spread = tallies(quality)
     return render_template(

@@ -8,7 +8,7 @@ import click
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option, warn_if_outdated
-from harvester.cli._options import form_option, out_option
+from harvester.cli._options import form_option, out_option, pdf_option
 from harvester.derived.cases.folder.writing import next_step
 from harvester.errors import Exit
 from harvester.exports.cases import write_cases
@@ -16,7 +16,7 @@ from harvester.exports.cases import write_cases
 
 @click.command()
 @out_option("The folder of cases. Volumes that it holds stay.")
-@click.option("--pdf", is_flag=True, help="Also write each document's pages as a PDF.")
+@pdf_option
 @form_option
 @filter_options
 @archive_option

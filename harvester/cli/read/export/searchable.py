@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.cli._archive import archive_option, filter_options, search_option
@@ -28,7 +27,7 @@ def command(archive: Archive, filters: Filters, out: Path) -> None:
     from harvester.exports.searchable import write_searchable_files
 
     written, status = 0, Exit.OK
-    with LocalPool(archive.config.workers, archive.config.limits) as pool:
+    with archive.config.open_local_pool() as pool:
         for is_written, problems in write_searchable_files(archive, filters, out, pool):
             if is_written:
                 written += 1

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
+from extractors.text.page_numbers import unbroken_runs
 from extractors.usreports.citations import Citation, find_citations
 from extractors.usreports.model import Case, Leaf
 from extractors.usreports.references import docket_before, name_before
@@ -52,8 +52,8 @@ def citations_in(cases: Iterable[Case], pages: Mapping[int, Sequence[Leaf]]) -> 
     for together in [*([case] for case in cases if not case.is_among_orders), orders]:
         numbers = sorted({page for case in together for page in range(case.first_page, case.last_page + 1)})
         # Nothing is read across pages that are missing.
-        for _, run in groupby(enumerate(filter(pages.__contains__, numbers)), lambda at: at[1] - at[0]):
-            leaves = [leaf for _, page in run for leaf in pages[page]]
+        for run in unbroken_runs(page for page in numbers if page in pages):
+            leaves = [leaf for page in run for leaf in pages[page]]
             found = (
                 each for passage in passages(leaves, together) for each in _made_in(passage, together[0])
             )

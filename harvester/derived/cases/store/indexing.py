@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
 
 from sqlalchemy import delete, insert, select
 
+from extractors.text.page_numbers import unbroken_runs
 from extractors.usreports.model import Case
 from harvester.archive.db.catalog import Db
 from harvester.archive.records import parts
@@ -114,6 +114,4 @@ def _runs(printed: Iterable[int], places: _Places) -> Iterator[tuple[int, int]]:
     """The first and the last page of each unbroken run of the file's pages that have these numbers."""
     held = [places[page] for page in printed if page in places]
     pdf_pages = sorted({pdf_page for first, last in held for pdf_page in range(first, last + 1)})
-    for _, numbered in groupby(enumerate(pdf_pages), lambda each: each[1] - each[0]):
-        run = [pdf_page for _, pdf_page in numbered]
-        yield run[0], run[-1]
+    return ((run[0], run[-1]) for run in unbroken_runs(pdf_pages))

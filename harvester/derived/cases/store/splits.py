@@ -18,7 +18,7 @@ from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, 
 from harvester.errors import UsageError
 
 DECISION_KIND = "case"
-_KEPT_WHOLE = "keep-whole"
+KEPT_WHOLE = "keep-whole"
 _BLANK_CORRECTION = {"action": "change", "values": {}}
 
 _ADD_CASES = insert(cases).returning(cases.c.pk, cases.c.id)
@@ -77,7 +77,7 @@ def problems(db: Db, filters: Filters) -> list[tuple[str, str]]:
     made = decisions_table.c
     accepted = select(made.pk).where(
         made.subject == documents.c.id,
-        made.kind == _KEPT_WHOLE,
+        made.kind == KEPT_WHOLE,
         made.undone_at.is_(None),
         made.value["sha256"].as_string() == documents.c.sha256,
     )
@@ -90,7 +90,7 @@ def keep_whole(db: Db, record_id: str) -> int:
     if record_id not in dict(problems(db, Filters())):
         raise UsageError(f"{record_id} does not await review as a volume that could not be split.")
     sha256 = db.scalar(select(documents.c.sha256).where(documents.c.id == record_id))
-    return decisions.add(db, _KEPT_WHOLE, record_id, {"sha256": sha256})
+    return decisions.add(db, KEPT_WHOLE, record_id, {"sha256": sha256})
 
 
 def edition(db: Db, volume: int) -> Edition | None:

@@ -101,10 +101,8 @@ class PackageDownload:
         """None only if govinfo has none. A passing error must not cost the package its proof."""
         try:
             return await self._file(record_url(self._base_url, self._package, PREMIS))
-        except ErrorPage:
-            return None
-        except UnwantedStatus as error:
-            if error.response.status in (404, 410):
+        except (ErrorPage, UnwantedStatus) as error:
+            if error.is_absent:
                 return None
             raise
 

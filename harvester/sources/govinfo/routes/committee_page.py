@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from parsel import Selector
 
+from extractors.text.markup import text_of
 from harvester.sources.govinfo.addresses import package_id
 from harvester.sources.govinfo.listings import Entry, ShapeError, iso_date
 
@@ -62,13 +63,11 @@ def _panel(heading: Selector) -> Panel:
 
 
 def _row(cell: Selector) -> Row:
-    links = {_text(link): link.attrib["href"] for link in cell.css("a.btn-format[href]")}
+    links = {text_of(link.root): link.attrib["href"] for link in cell.css("a.btn-format[href]")}
     package = next(filter(None, map(package_id, [links.get("Details", ""), *links.values()])), None)
     if not package:
-        raise ShapeError(f"the row {_text(cell)[:80]!r} links to no package")
-    heading, dateline = (" ".join(map(_text, cell.css(path))) for path in ("p > b", "p > em"))
+        raise ShapeError(f"the row {text_of(cell.root)[:80]!r} links to no package")
+    heading, dateline = (
+        " ".join(text_of(each.root) for each in cell.css(path)) for path in ("p > b", "p > em")
+    )
     return Row(package, heading, dateline, links)
-
-
-def _text(node: Selector) -> str:
-    return " ".join(node.xpath("string()").get("").split())

@@ -17,7 +17,7 @@ from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
-from harvester.web.parameters import number
+from harvester.web.parameters import last_seen_decision, number
 from harvester.web.subjects.cases.pages import find
 from harvester.web.wording import as_text
 
@@ -55,7 +55,7 @@ def correct(case_id: str) -> ResponseReturnValue:
 @blueprint.post("/cases/<case_id>/remove")
 def remove(case_id: str) -> ResponseReturnValue:
     with changing() as db:
-        unseen = decisions.since(db, number("seen", decisions.last_number(db)), case_id)
+        unseen = decisions.since(db, last_seen_decision(db), case_id)
         if unseen and unseen[-1].value["action"] != "remove":
             change = correction_name(unseen[-1])
             text = f"This case has been corrected meanwhile, so it was not removed: {change}."
@@ -75,7 +75,7 @@ def add(volume: int) -> ResponseReturnValue:
         return _sheet(volume, None)
     try:
         with changing() as db:
-            case_id = lookup.add(db, volume, _typed(), seen=number("seen", decisions.last_number(db)))
+            case_id = lookup.add(db, volume, _typed(), seen=last_seen_decision(db))
             made = decisions.latest(db, 1, case_id)[0].pk
     except UsageError as error:
         return _sheet(volume, None, _in_form_words(error)), 400
@@ -88,7 +88,7 @@ def keep_whole() -> ResponseReturnValue:
     record_id = unquote(request.form["id"])
     with changing() as db:
         unseen = decisions.since(db, number("seen", 0), record_id)
-        earlier = (each.pk for each in unseen if each.kind == "keep-whole")
+        earlier = (each.pk for each in unseen if each.kind == splits.KEPT_WHOLE)
         made = next(earlier, None) or splits.keep_whole(db, record_id)
     return go_on(Notice(f"Kept {record_id} whole, without cases.", undo_of([made])))
 
@@ -124,7 +124,7 @@ def _conflicts(case: Case, edited: Mapping[str, str]) -> dict[str, str]:
 
 def _made_already(db: Db, held: HeldCase, edited: Mapping[str, str]) -> int | None:
     """By the first click of two."""
-    unseen = decisions.since(db, number("seen", decisions.last_number(db)), held.case.id)
+    unseen = decisions.since(db, last_seen_decision(db), held.case.id)
     same = (each for each in unseen if each.value["values"].keys() <= edited.keys())
     return next((each.pk for each in same if each.value["action"] == "change"), None)
 
