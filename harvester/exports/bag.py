@@ -11,8 +11,8 @@ from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
 from harvester.clock import timestamp
 from harvester.errors import UsageError
-from harvester.exports.files import DamagedOriginalError, copy_original, gives_its_original
 from harvester.exports.naming import Namer
+from harvester.exports.originals import DamagedOriginalError, copy_original, gives_its_original
 from harvester.records import json_line
 from harvester.version import __version__
 

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from harvester.archive import Archive
 from harvester.archive.records.filters import Filters
-from harvester.derived.cases.folder.documents import volume_name
+from harvester.derived.cases.folder.contents import volume_name
 from harvester.derived.cases.folder.indexes import tally_of
 from harvester.derived.cases.folder.writing import open_folder
 from harvester.derived.cases.store import splits

@@ -19,8 +19,8 @@ from extractors.workers.pool import LocalPool
 from harvester.archive import Archive
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.exports.files import DamagedOriginalError, copy_original
 from harvester.exports.naming import Namer, name_of
+from harvester.exports.originals import DamagedOriginalError, copy_original
 from harvester.records import Record
 
 

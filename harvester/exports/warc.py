@@ -16,7 +16,7 @@ from harvester.archive import Archive
 from harvester.archive.originals.store import UnreadableOriginalError
 from harvester.archive.records import retrieval
 from harvester.archive.records.filters import Filters
-from harvester.exports.files import gives_its_original
+from harvester.exports.originals import gives_its_original
 from harvester.records import Record, top_level_id
 from harvester.values import is_web_address
 from harvester.version import __version__

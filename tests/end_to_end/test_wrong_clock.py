@@ -6,8 +6,8 @@ from harvester.archive import Archive
 from harvester.archive.db.schema import runs
 from harvester.archive.ledger import entries
 from harvester.archive.records import retrieval
+from harvester.monitoring import problems_of_runs
 from harvester.sources.feeds.store import polls
-from harvester.summary import problems_of_runs
 from tests import forked
 from tests.crawling.harness import command_line, shelve
 from tests.faults.injection import FastClock

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from harvester.archive import Archive
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume, typeset, volume_pages
-from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store import correcting
 from harvester.web.views import sitemap
 from tests.archive.db.test_frozen import thaw
 from tests.crawling.harness import Harvest
@@ -74,8 +74,8 @@ def private(shelves, tmp_path_factory):
         )
         harvest.crawl("urls", urls="urls.txt")
     with Archive(harvest.archive) as archive, archive.catalog.write() as db:
-        lookup.correct(db, "900.US.5", {"flags": "ask Margaret"})
-        lookup.correct(db, "900.US.1", {"argued": "", "decided": "2029-01-08"})
+        correcting.correct(db, "900.US.5", {"flags": "ask Margaret"})
+        correcting.correct(db, "900.US.1", {"argued": "", "decided": "2029-01-08"})
     return harvest
 
 
@@ -276,7 +276,7 @@ def test_no_search_tells_the_words_on_the_page_of_an_undated_case(either_databas
     serve_volumes(site, {900: sample_volume()})
     harvest.crawl("scotus", base_url=site.url)
     with Archive(harvest.archive) as archive, archive.catalog.write() as db:
-        lookup.correct(db, "900.US.1", {"decided": ""})
+        correcting.correct(db, "900.US.1", {"decided": ""})
     with console(harvest.archive, "--read-only", "--since", "2031") as page:
         (hit,) = harvest.search('"I would light it"')
         assert "This page is not published." in go(page, f"/documents/{hit.id}?page={hit.page}")

@@ -20,7 +20,8 @@ from harvester.cli._options import Parsed, json_option
 from harvester.cli._output import print_json, print_table
 from harvester.cli.upkeep.review import print_groups
 from harvester.errors import Exit
-from harvester.summary import pace_lines, problems_of_runs, readable_size, summary_line
+from harvester.monitoring import problems_of_runs
+from harvester.summary import pace_lines, readable_size, summary_line
 
 _RUNS = _GROUPS = _PAGES = 10
 _ALARMS = 5

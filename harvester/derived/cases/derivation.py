@@ -14,7 +14,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.derivations import Derivation, Flag, Match, Shown
 from harvester.archive.records.filters import Filters
 from harvester.derived.cases import listings, showing
-from harvester.derived.cases.store import citations, indexing, lookup, splits
+from harvester.derived.cases.store import citations, correcting, indexing, lookup, splits
 from harvester.items import Description, Job
 
 _OWN_FIELDS = ("citation", "kind", "first_page", "last_page", "docket", "other_dockets", "flags", "stage")
@@ -90,9 +90,9 @@ class Cases(Derivation):
             return None
         for case_id in ids:
             if verdict == "release":
-                lookup.correct(db, case_id, {"flags": ""})
+                correcting.correct(db, case_id, {"flags": ""})
             else:
-                lookup.remove(db, case_id)
+                correcting.remove(db, case_id)
         return f"Cases {'cleared of their flags' if verdict == 'release' else 'removed'}: {len(ids):,}."
 
     def undo(self, db: Db, subject: str) -> None:

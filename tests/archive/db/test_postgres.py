@@ -14,7 +14,7 @@ from harvester.archive.db.migrations import FORMAT_VERSION
 from harvester.archive.ledger import runs
 from harvester.clock import timestamp
 from harvester.errors import HarvesterError
-from harvester.summary import problems_of_runs
+from harvester.monitoring import problems_of_runs
 from tests.crawling.harness import shelve, wait_until
 from tests.services.postgres import sql
 from tests.sites.server import Reply

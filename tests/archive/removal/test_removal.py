@@ -15,7 +15,7 @@ from harvester.archive.removal import erasing, withdrawing
 from harvester.archive.review import queue, undoing
 from harvester.demo.pdf import build_pdf
 from harvester.demo.volume import sample_volume, typeset, volume_pages
-from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store import correcting, lookup
 from harvester.errors import UsageError
 from tests.crawling.harness import Harvest, shelve, wait_until
 from tests.sites.scotus import serve_volumes
@@ -212,7 +212,7 @@ def test_a_volumes_cases_go_and_return_with_it(harvest, site):
     harvest.crawl("scotus", base_url=site.url)
     with Archive(harvest.archive) as archive:
         with archive.catalog.write() as db:
-            lookup.correct(db, "900.US.1", {"caption": "ABEL v. XZDIAGNOSI"})
+            correcting.correct(db, "900.US.1", {"caption": "ABEL v. XZDIAGNOSI"})
             made = withdrawing.withdraw(db, *withdrawing.targets(db, [], Filters(source=("scotus",))))
             assert lookup.get(db, "900.US.1") is None
             undoing.undo(db, made)

@@ -7,7 +7,7 @@ import pytest
 
 from harvester.archive import Archive
 from harvester.demo.volume import sample_volume
-from harvester.derived.cases.store import lookup
+from harvester.derived.cases.store import correcting
 from tests.derived.cases.built import cases_in, preliminary_print, save_rows, slip, write_volume
 from tests.sites.scotus import serve_opinions, serve_volumes
 from tests.sites.server import Reply
@@ -78,7 +78,7 @@ def test_an_archive_follows_it_and_searches_only_the_best_text(harvest, site, tm
         serve_opinions(site, "slip", 2030, [("1/07/31", "08-6", "Abel v. Baker", f"/{name}.pdf")])
         harvest.crawl("scotus", base_url=site.url, kinds="slip", terms=2030)
     with Archive(harvest.archive) as archive, archive.catalog.write() as db:
-        lookup.correct(db, "2030.08-6", {"court_below": "Court of Lamps"})
+        correcting.correct(db, "2030.08-6", {"court_below": "Court of Lamps"})
 
     assert shown().items() >= {"case_id": "2030.08-6", "citation": "", "first_page": None}.items()
     assert hits() == ["scotus/2030-08-6_new_b"]

@@ -10,10 +10,7 @@ from extractors.sheets import SheetWriter
 from extractors.usreports.model import Leaf, is_term
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.folder import indexes
-from harvester.derived.cases.folder.documents import (
-    Contents,
-    folder_of,
-)
+from harvester.derived.cases.folder.contents import Contents, folder_of
 from harvester.derived.cases.folder.network import Node
 from harvester.derived.cases.folder.state import FolderState, Holding, Outline
 from harvester.derived.cases.sheet import COLUMNS, read_corrections, row_of

@@ -1,28 +1,23 @@
-"""The index of each volume and of the whole set, and the sheets that show how a volume was read."""
+"""The index of each volume and of the whole set."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import groupby
-from pathlib import Path
 
-from extractors.sheets import SheetWriter
-from extractors.usreports.model import Case, Leaf, is_term
+from extractors.usreports.model import Case, is_term
 from harvester.derived.cases.citing.links import order_anchor
 from harvester.derived.cases.edition import Edition
+from harvester.derived.cases.folder.contents import Contents, folder_of, volume_name
 from harvester.derived.cases.folder.documents import (
-    Contents,
     docket_line,
-    folder_of,
     html_page,
     long_date,
     source_line,
-    volume_name,
 )
+from harvester.derived.cases.folder.sheets import PAGES_SHEET, TABLE_SHEET
 from harvester.derived.cases.typography.markup import anchor
 from harvester.plural import counted
 
-TABLE_SHEET = "table-of-cases.csv"
-PAGES_SHEET = "pages.csv"
 _EDITIONS = {
     "bound": "bound volume",
     "case": "single cases",
@@ -94,42 +89,6 @@ def tally_of(edition: Edition) -> str:
     moved_on = len(edition.cases) - len(edition.standing)
     note = f"; {counted(moved_on, 'slip')} now in a volume" if moved_on else ""
     return tally(edition.standing.values()) + note
-
-
-def write_review_sheets(folder: Path, edition: Edition, leaves: dict[str, list[Leaf]]) -> None:
-    """`leaves` has each print's pages, by its MD5."""
-    with SheetWriter(
-        folder / PAGES_SHEET, ("pdf_page", "page", "section", "source_md5"), quote_all=True
-    ) as sheet:
-        for md5, of_print in leaves.items():
-            for leaf in of_print:
-                sheet.write(
-                    {
-                        "pdf_page": leaf.pdf_page,
-                        "page": leaf.label,
-                        "section": leaf.section,
-                        "source_md5": md5,
-                    }
-                )
-    columns = ("caption", "page", "pdf_page", "case_id", "listed_on_pdf_page")
-    with SheetWriter(folder / TABLE_SHEET, columns, quote_all=True) as sheet:
-        for row in _table_rows(edition, leaves):
-            sheet.write(dict(zip(columns, row, strict=True)))
-
-
-def _table_rows(edition: Edition, leaves: dict[str, list[Leaf]]) -> Iterator[tuple[object, ...]]:
-    named: dict[tuple[str, int], list[str]] = {}
-    for case in edition.cases.values():
-        for name in case.names:
-            named.setdefault((name, case.first_page), []).append(case.id)
-    for each in edition.prints:
-        pdf_pages = {leaf.number: leaf.pdf_page for leaf in leaves[each.md5] if leaf.number}
-        for entry in each.entries:
-            if not entry.pages:
-                yield entry.name, None, None, None, entry.listed_on
-            for page in entry.pages:
-                ids = named.get((entry.name, page)) or named.get((entry.name, page - 1), [])
-                yield entry.name, page, pdf_pages.get(page), " ".join(ids), entry.listed_on
 
 
 def summary(edition: Edition) -> str:

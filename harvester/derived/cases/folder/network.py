@@ -12,7 +12,7 @@ from harvester.derived.cases.citing.links import Links
 from harvester.derived.cases.citing.mentions import Mention, citations_in
 from harvester.derived.cases.citing.targets import Target, cited_case
 from harvester.derived.cases.edition import Edition, volume_of
-from harvester.derived.cases.folder.documents import Contents, Document, folder_of
+from harvester.derived.cases.folder.contents import Contents, Document, folder_of
 from harvester.derived.cases.typography.markup import anchor
 
 

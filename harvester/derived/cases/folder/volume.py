@@ -10,16 +10,15 @@ from extractors.workers.pool import Pool
 from harvester.derived.cases.citing.links import order_anchor
 from harvester.derived.cases.edition import volume_of
 from harvester.derived.cases.folder import indexes
+from harvester.derived.cases.folder.contents import Contents, Document, folder_of
 from harvester.derived.cases.folder.documents import (
-    Contents,
-    Document,
     Text,
-    folder_of,
     render_document,
     render_forwarding,
 )
 from harvester.derived.cases.folder.holdings import Holdings
 from harvester.derived.cases.folder.network import Network
+from harvester.derived.cases.folder.sheets import write_review_sheets
 from harvester.derived.cases.folder.state import Written
 from harvester.derived.cases.typography.attribution import anchor_writings
 from harvester.derived.cases.typography.flowing import render_flowing
@@ -78,7 +77,7 @@ class VolumeWriter:
             put(folder / "index.html", indexes.term_index(edition, contents))
         else:
             put(folder / "index.html", indexes.volume_index(edition, contents))
-            indexes.write_review_sheets(folder, edition, leaves)
+            write_review_sheets(folder, edition, leaves)
         return sorted(cited)
 
     def _render(self, document: Document, pages: list[Page]) -> Text:

@@ -14,10 +14,8 @@ from extractors.files import replacing
 from extractors.workers.pool import Pool
 from harvester.derived.cases.edition import volume_of
 from harvester.derived.cases.folder import indexes
-from harvester.derived.cases.folder.documents import (
-    STYLESHEET,
-    folder_of,
-)
+from harvester.derived.cases.folder.contents import folder_of
+from harvester.derived.cases.folder.documents import STYLESHEET
 from harvester.derived.cases.folder.holdings import Holdings, digest
 from harvester.derived.cases.folder.network import Network
 from harvester.derived.cases.folder.state import FolderState, Outline

@@ -1,11 +1,7 @@
-"""Cases of the U.S. Reports as they stand: finding, showing and correcting them.
-
-A correction is a decision: `decisions.latest(db, limit, case_id)` lists a case's, and `undoing.undo` takes
-one back. `harvester.derived.cases.corrections.typed_form` gives the values that `correct` and `add` take.
-"""
+"""Cases of the U.S. Reports as they stand: finding and showing them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, and_, func, or_, select, true
@@ -14,15 +10,12 @@ from extractors.usreports.model import Case, is_term
 from harvester.archive.db.catalog import AnySelect, Db
 from harvester.archive.db.schema import documents, parts
 from harvester.archive.records.filters import Filters
-from harvester.derived.cases import corrections
 from harvester.derived.cases.citing.links import Address, Links
-from harvester.derived.cases.edition import Correction, Edition, volume_of
 from harvester.derived.cases.names import readings
 from harvester.derived.cases.query import parse_case_query, spellings
 from harvester.derived.cases.store import citations, indexing, splits, texts
 from harvester.derived.cases.store.tables import case_pages, case_prints, case_terms, cases, holds
 from harvester.derived.cases.typography.markup import Page, mark_up
-from harvester.errors import UsageError
 
 _PDF_PAGE = (
     select(func.min(case_pages.c.pdf_page))
@@ -160,42 +153,6 @@ def body(db: Db, held: HeldCase, address: Address, shown: Filters, page: int | N
         on_pages = [each.case for each in _select(db, is_near & cases.c.is_order)]
     links = Links(case.volume, on_pages, citations.holding(db, shown), address, "" if page else case.id)
     return mark_up(splits.leaves(db, held.document_pk, (first, last)), links)
-
-
-def correct(db: Db, case_id: str, typed: Mapping[str, str]) -> int | None:
-    """The decision's number, or None if nothing changed. A value that makes no sense raises UsageError."""
-    case_id = texts.standing_id(db, case_id)
-    edition = _edition_with(db, case_id)
-    correction = corrections.change(edition, edition.cases[case_id], typed)
-    return splits.record(db, [correction])[0] if correction else None
-
-
-def add(db: Db, volume: int, typed: Mapping[str, str], *, seen: int | None = None) -> str:
-    """Returns the new case's id. The same addition, if made after the decision `seen`, is not made again."""
-    edition = splits.edition(db, volume)
-    if edition is None:
-        raise UsageError(f"The archive holds no pages of volume {volume}.")
-    correction = corrections.addition(edition, typed)
-    if correction.case_id in edition.cases:
-        unseen = (each for each in edition.corrections if seen is not None and each.serial > seen)
-        if any(replace(each, serial=0) == correction for each in unseen):
-            return correction.case_id
-        raise UsageError(f"There is a case {correction.case_id} already. Correct that one instead.")
-    splits.record(db, [correction])
-    return correction.case_id
-
-
-def remove(db: Db, case_id: str) -> int:
-    case_id = texts.standing_id(db, case_id)
-    _edition_with(db, case_id)
-    return splits.record(db, [Correction(case_id=case_id, action="remove")])[0]
-
-
-def _edition_with(db: Db, case_id: str) -> Edition:
-    edition = splits.edition(db, volume_of(case_id) or 0)
-    if edition is None or case_id not in edition.cases:
-        raise UsageError(f"There is no case {case_id}.")
-    return edition
 
 
 def passes(filters: Filters) -> ColumnElement[bool]:

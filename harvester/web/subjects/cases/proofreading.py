@@ -12,7 +12,7 @@ from harvester.archive import decisions
 from harvester.archive.db.catalog import Db
 from harvester.archive.decisions import Decision
 from harvester.derived.cases.corrections import FIELDS, FieldError, differences, typed_form
-from harvester.derived.cases.store import lookup, splits
+from harvester.derived.cases.store import correcting, lookup, splits
 from harvester.derived.cases.store.lookup import HeldCase
 from harvester.errors import UsageError
 from harvester.web.console import changing, snapshot
@@ -38,7 +38,9 @@ def correct(case_id: str) -> ResponseReturnValue:
             held = lookup.get(db, case_id) or held
             conflicts = _conflicts(held.case, edited)
             made = (
-                None if conflicts else lookup.correct(db, case_id, edited) or _made_already(db, held, edited)
+                None
+                if conflicts
+                else correcting.correct(db, case_id, edited) or _made_already(db, held, edited)
             )
     except UsageError as error:
         return _sheet(held.case.volume, held, _in_form_words(error)), 400
@@ -61,7 +63,7 @@ def remove(case_id: str) -> ResponseReturnValue:
             text = f"This case has been corrected meanwhile, so it was not removed: {change}."
             return go_on(Notice(text, tone="warn"), url_for(".correct", case_id=case_id))
         # The first click of two, or a colleague, may have removed it already.
-        made = unseen[-1].pk if unseen else lookup.remove(db, case_id)
+        made = unseen[-1].pk if unseen else correcting.remove(db, case_id)
     return go_on(
         Notice(f"Removed the case {case_id}. Its pages stay.", undo_of([made])), url_for("review.overview")
     )
@@ -75,7 +77,7 @@ def add(volume: int) -> ResponseReturnValue:
         return _sheet(volume, None)
     try:
         with changing() as db:
-            case_id = lookup.add(db, volume, _typed(), seen=last_seen_decision(db))
+            case_id = correcting.add(db, volume, _typed(), seen=last_seen_decision(db))
             made = decisions.latest(db, 1, case_id)[0].pk
     except UsageError as error:
         return _sheet(volume, None, _in_form_words(error)), 400
