@@ -19,6 +19,8 @@ _EXCHANGE = 12
 # Written questions have ended when this many paragraphs in a row are not in small type.
 _AFTER_QUESTIONS = 4
 _LONG_RULE = 40
+# Lines with fewer characters than this between them make one span.
+_GAP_IN_A_SPAN = 40
 # In words, of one that has neither a heading nor smaller type.
 _SHORTEST_STATEMENT = 200
 
@@ -208,7 +210,7 @@ def _add(turn: Turn, paragraph: Paragraph, start: int = 0) -> None:
     turn.paragraphs.append(paragraph.text[start:])
     for line in paragraph.lines:
         last = turn.spans[-1] if turn.spans else None
-        if last and last.page == line.span.page and line.span.start - last.end < _LONG_RULE:
+        if last and last.page == line.span.page and line.span.start - last.end < _GAP_IN_A_SPAN:
             turn.spans[-1] = Span(last.page, last.start, line.span.end)
         else:
             turn.spans.append(line.span)

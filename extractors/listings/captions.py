@@ -24,7 +24,7 @@ _LONGEST_DAY_LINE = 60
 
 
 def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) -> dict[str, Caption]:
-    """`urls` are the page's documents. Where one is linked twice, both places are heard."""
+    """`urls` are the page's documents. Where one is linked twice, both rows count."""
     root = parse_page(page)
     layout = Layout(root)
     wanted = {identity(url): url for url in urls}
@@ -44,7 +44,7 @@ def find_captions(page: WebPage, urls: Collection[str], selectors: Selectors) ->
     rows = {link: _named_row(layout, link, named_rows) or finder.row_of(link) for link in links}
     guesser = _Guesser(layout, order, list(rows.values()), finder.taken)
     captions: dict[str, Caption] = {}
-    # A link that names its document is heard before one that says "PDF".
+    # A link that names its document outranks one that says "PDF".
     for link in sorted(links, key=lambda link: words.is_label(layout.text(rows[link].link))):
         caption = _selected(guesser.caption(rows[link]), rows[link], selectors, order)
         first = captions.get(links[link], caption)
@@ -71,7 +71,7 @@ class _Guesser:
         self._headings = DateHeadings(layout, order, taken)
 
     def caption(self, row: Row) -> Caption:
-        pieces = sorted({number for circle in row.circles for number in circle})
+        pieces = sorted({number for group in row.groups for number in group})
         metadata = {
             "docket": self._dockets.of(row),
             "link_text": self._layout.text(row.link)[:_LONGEST_ROW],
@@ -90,7 +90,7 @@ class _Guesser:
         year = (above or "")[:4] or self._headings.year_above(row.link.start)
         if year and not own:
             days = (
-                day_in_year(self._layout.text(circle)[:_LONGEST_DAY_LINE], year) for circle in row.circles[:2]
+                day_in_year(self._layout.text(group)[:_LONGEST_DAY_LINE], year) for group in row.groups[:2]
             )
             if len(above or "") < len("2024-01-05") and (day := next(filter(None, days), None)):
                 return day

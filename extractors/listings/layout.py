@@ -96,7 +96,8 @@ class Layout:
                     walk.skip_subtree()
             elif element.tag not in _EMPHASIS:
                 self._end_piece(inside[-1][0])
-                self._line += element.tag in BLOCKS
+                if element.tag in BLOCKS:
+                    self._line += 1
                 if event == "start":
                     inside.append((element, len(self.pieces)))
                     self._line_of[element] = self._line

@@ -30,9 +30,9 @@ _USUAL = 0.6
 class Row:
     element: Element
     link: range
-    # The numbers of pieces: first those that are the document's alone, then ever wider circles.
-    circles: list[list[int]]
-    # Those of the circles that lie after the link, and whose dates head the next rows.
+    # Groups of pieces, by their numbers: first those that are the document's alone, then ever farther ones.
+    groups: list[list[int]]
+    # The pieces that lie after the link, and whose dates head the next rows.
     undated: range
 
 
@@ -65,10 +65,10 @@ class Rows:
 
     def row_of(self, link: Element) -> Row:
         layout, element = self._layout, self._own[link]
-        circles = self._in_line(link, layout.whole_lines(element))
+        groups = self._in_line(link, layout.whole_lines(element))
         covered, undated = layout.whole_lines(element), range(0)
         if layout.has_rowspans and (row := next(link.iterancestors("tr"), None)) is not None:
-            circles.append(layout.cells_from_above(row))
+            groups.append(layout.cells_from_above(row))
         may_have_siblings = True
         for parent in element.iterancestors():
             if parent not in layout.spans:
@@ -77,7 +77,7 @@ class Rows:
             is_shared = self._is_shared_row(parent, element)
             if may_have_siblings and len(self._list(parent).gaps) > 1 and parent.tag != "tr":
                 beside, undated = self._beside(link, self._list(parent), child)
-                circles.append(list(beside))
+                groups.append(list(beside))
                 may_have_siblings = not beside
             if is_shared:
                 span = layout.spans[parent]
@@ -85,11 +85,11 @@ class Rows:
                     # What follows a list begins something else.
                     span = range(span.start, covered.start)
                 if parent.tag not in _LISTS:
-                    circles.append([each for each in span if each not in covered and each not in self.taken])
+                    groups.append([each for each in span if each not in covered and each not in self.taken])
                 covered, element = layout.spans[parent], parent
             elif len(self._documents[parent]) > len(self._documents[element]):
                 break
-        return Row(self._own[link], layout.spans[link], [each for each in circles if each], undated)
+        return Row(self._own[link], layout.spans[link], [each for each in groups if each], undated)
 
     def _own_element(self, link: Element) -> Element:
         """The widest that leads to no other document, and is no wider than a row."""

@@ -74,7 +74,9 @@ def notice_in_message(text: str) -> Notice | None:
         return Notice.ERROR
     for notice in (Notice.ABSENT, Notice.ERROR, Notice.CHALLENGE):
         # One word, or a bare number, may be all that a file is meant to hold.
-        if count_words(text) > 1 and any(_is_headline(text, pattern) for pattern in _PHRASES[notice][:2]):
+        if count_words(text) > 1 and any(
+            _is_headline(text, pattern) for pattern in _PHRASES[notice].headlines
+        ):
             return notice
     return None
 
@@ -116,7 +118,7 @@ def _is_headline(text: str, pattern: re.Pattern[str]) -> bool:
     if not (status and status[4]):
         return bool(pattern.fullmatch(rest or text))
     # "500 new homes" is news.
-    is_known = any(each.fullmatch(rest) for table in _PHRASES.values() for each in table[:2])
+    is_known = any(each.fullmatch(rest) for table in _PHRASES.values() for each in table.headlines)
     return bool((is_known or not rest) and (pattern.fullmatch(status[4]) or pattern.fullmatch(rest)))
 
 

@@ -15,6 +15,10 @@ class Phrases(NamedTuple):
     vague_headline: re.Pattern[str]
     sentence: re.Pattern[str]
 
+    @property
+    def headlines(self) -> tuple[re.Pattern[str], ...]:
+        return self.headline, self.vague_headline
+
 
 def _any(*patterns: str) -> re.Pattern[str]:
     """`~` stands for a few words within one sentence."""

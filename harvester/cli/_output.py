@@ -31,7 +31,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Iterable[object]], title
     for number, row in enumerate(texts):
         cells = zip(row, widths, is_number, strict=True)
         line = "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
-        click.secho(line.rstrip(), dim=not number or None)
+        click.secho(line.rstrip(), dim=True if number == 0 else None)
 
 
 def finish(problems: Sequence[str], summary: str) -> NoReturn:
@@ -42,4 +42,6 @@ def finish(problems: Sequence[str], summary: str) -> NoReturn:
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else " ".join(str(cell).split())
+    if cell is None:
+        return ""
+    return f"{cell:,}" if isinstance(cell, int) else " ".join(str(cell).split())

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # Deeper offsets are slow, and nobody reads that far.
 _LAST_START = 5000
+# The `last_start` of a list that is cheap to go through.
+WHOLE_LIST = 10**6
 
 
 class IdConverter(PathConverter):

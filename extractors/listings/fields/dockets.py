@@ -20,11 +20,11 @@ class Dockets:
 
     def of(self, row: Row) -> str | None:
         found = [
-            ((width, rank, not re.fullmatch(r"[\d, -]+", docket), number), docket)
-            for width, circle in enumerate(row.circles)
-            for number in circle
+            ((distance, rank, not re.fullmatch(r"[\d, -]+", docket), number), docket)
+            for distance, group in enumerate(row.groups)
+            for number in group
             for rank, docket in self._dockets(number)
-            if rank < 2 or not width
+            if rank < 2 or not distance
         ]
         return min(found)[1] if found else None
 

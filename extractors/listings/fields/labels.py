@@ -23,7 +23,7 @@ class Labels:
         self._layout = layout
         self._uses: Counter[str] = Counter()
         for row in rows:
-            own = row.circles[0] if row.circles else []
+            own = row.groups[0] if row.groups else []
             self._uses.update({layout.text(row.link), *(layout.pieces[each].text for each in own)})
         self._often = max(3, len(rows) // 5)
 

@@ -37,15 +37,22 @@ class RowDates:
 
     def of(self, row: Row) -> str | None:
         found = []
-        for width, circle in enumerate(row.circles):
-            dates = [each for number in circle if number not in row.undated for each in self._dates(number)]
+        for distance, group in enumerate(row.groups):
+            dates = [each for number in group if number not in row.undated for each in self._dates(number)]
             # Many dates near a link are those of many things.
-            if width and len({date.value for date in dates}) > _MOST_DATES_BESIDE:
+            if distance and len({date.value for date in dates}) > _MOST_DATES_BESIDE:
                 continue
             for date in dates:
-                if not (width and date.is_other and date.is_in_sentence):
-                    place = abs(date.piece - row.link.start) if width else date.piece
-                    rank = date.is_other, width, -len(date.value), not date.is_own, date.is_in_sentence, place
+                if not (distance and date.is_other and date.is_in_sentence):
+                    place = abs(date.piece - row.link.start) if distance else date.piece
+                    rank = (
+                        date.is_other,
+                        distance,
+                        -len(date.value),
+                        not date.is_own,
+                        date.is_in_sentence,
+                        place,
+                    )
                     found.append((rank, date.value))
         values = [value for _, value in sorted(found, key=lambda each: each[0])]
         # "March 2020" may be made exact by a day of that month.
@@ -53,7 +60,7 @@ class RowDates:
 
     def has_only_side_dates(self, row: Row) -> bool:
         """Such as that of a later correction."""
-        return all(date.is_other for circle in row.circles for each in circle for date in self._dates(each))
+        return all(date.is_other for group in row.groups for each in group for date in self._dates(each))
 
     def _dates(self, number: int) -> Iterator[_Date]:
         text = self._layout.pieces[number].text

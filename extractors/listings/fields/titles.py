@@ -28,11 +28,11 @@ class Titles:
         if words.CASE_NAME.search(own):
             return own
         says_enough = not words.is_label(own) and not self._labels.is_usual(said)
-        for width, circle in enumerate(row.circles):
+        for distance, group in enumerate(row.groups):
             # Only a link of a few words, such as a judge's name, yields to a name beside it.
-            if says_enough and (width or (len(own.split()) > 3 and not words.begins_as_label(own))):
+            if says_enough and (distance or (len(own.split()) > 3 and not words.begins_as_label(own))):
                 break
-            phrases = [each for each in self._phrases(circle) if is_card or each[0] not in row.link]
+            phrases = [each for each in self._phrases(group) if is_card or each[0] not in row.link]
             labelled = (text for number, text in phrases if self._is_under_title(number))
             cases = (text for _, text in phrases if words.is_case_name(text))
             if named := next(labelled, None) or next(cases, None) or self._parties(phrases):
@@ -57,19 +57,21 @@ class Titles:
     def _subject(self, row: Row, *, is_card: bool) -> str | None:
         """What the row is about, where nothing in it is marked as its title."""
         found = []
-        for width, circle in enumerate(row.circles):
-            for number, text in self._phrases(circle):
+        for distance, group in enumerate(row.groups):
+            for number, text in self._phrases(group):
                 if self._may_be_title(number, text) and (is_card or number not in row.link):
                     is_usual = self._labels.is_usual(self._layout.pieces[number].text)
-                    place = abs(number - row.link.start) if width else number
+                    place = abs(number - row.link.start) if distance else number
                     is_named = bool(_SUBJECT.search(self._labels.of(number)))
-                    found.append(((not is_named, is_usual, width, not self._stands_out(number), place), text))
+                    found.append(
+                        ((not is_named, is_usual, distance, not self._stands_out(number), place), text)
+                    )
         return min(found)[1] if found else None
 
-    def _phrases(self, circle: list[int]) -> Iterator[tuple[int, str]]:
+    def _phrases(self, group: list[int]) -> Iterator[tuple[int, str]]:
         """The pieces as titles. A case's name may be cut into several around its "v."."""
         joined: list[tuple[int, str]] = []
-        for number in circle:
+        for number in group:
             text = self._layout.pieces[number].text
             if joined and (
                 re.match(rf"{_VERSUS}(?: |$)", text, re.I)

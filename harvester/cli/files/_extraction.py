@@ -48,8 +48,9 @@ def extract(
             from harvester.exports.folders.pages import PageFolder
 
             pages = _Pages(stack.enter_context(PageFolder(pages_dir)), options)
+        unfinished = [given for given in inputs if not (pages and pages.is_finished(given))]
         # The folder of pages cannot tell whether a file's tables were written.
-        wanted = [given for given in inputs if not (pages and pages.is_finished(given)) or tables]
+        wanted = inputs if tables else unfinished
         advance = stack.enter_context(progress(len(wanted), prints_data=form is not None))
         for given, records in stack.enter_context(closing(extract_inputs(wanted, pool, options))):
             if sheet:
@@ -64,8 +65,9 @@ def extract(
             summary.add(records)
             advance()
     # A file that an earlier run finished has asked for no row.
-    for warning in sheet.warnings() if sheet and len(wanted) == len(inputs) else ():
-        report(warning)
+    if sheet and len(wanted) == len(inputs):
+        for warning in sheet.warnings():
+            report(warning)
     report(summary.describe(finished_before=len(inputs) - len(wanted)))
     if tables:
         report(f"Tables: {tables.written:,}, in {tables_dir}")

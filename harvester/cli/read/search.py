@@ -19,13 +19,11 @@ from harvester.plural import counted
 class _SearchCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """`-qualified` is a word to leave out. A space in front keeps it from being taken for options."""
-        marked = [
-            f" {word}" if re.match(r"-[^-].", word) and not before.startswith("--") else word
-            for before, word in pairwise(
-                ["", *("" if each in ("--json", "--count") else each for each in args)]
-            )
-        ]
-        return super().parse_args(ctx, [new or old for new, old in zip(marked, args, strict=True)])
+        marked = []
+        for before, word in pairwise(["", *args]):
+            is_value = before.startswith("--") and before not in ("--json", "--count")
+            marked.append(f" {word}" if re.match(r"-[^-].", word) and not is_value else word)
+        return super().parse_args(ctx, marked)
 
 
 @click.command(cls=_SearchCommand, epilog=subjects_on("search"))

@@ -42,7 +42,10 @@ def command(archive: Archive, ids: tuple[str, ...], filters: Filters, erase: boo
         return
     if not yes:
         _ask(targets, erase)
-    (_erase if erase else _withdraw)(archive, targets)
+    if erase:
+        _erase(archive, targets)
+    else:
+        _withdraw(archive, targets)
 
 
 def _ask(targets: list[Target], erase: bool) -> None:

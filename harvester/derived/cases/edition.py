@@ -173,7 +173,8 @@ class Edition:
         return {each.md5 for each in self._sources.values()}
 
     def _choose(self, prints: Sequence[Print]) -> None:
-        for each in sorted(prints, key=_rank, reverse=True)[::-1]:
+        latest_first = prints[::-1]
+        for each in sorted(latest_first, key=_rank):
             if each.edition == "case":
                 self._take_case(each)
             elif each.sections.keys() - self.pages.keys():

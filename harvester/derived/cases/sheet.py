@@ -215,4 +215,5 @@ def _is_as_found(row: Row, typed: Mapping[str, str]) -> bool:
 
 
 def _checksum(typed: Mapping[str, str]) -> str:
-    return f"{zlib.crc32(chr(0).join([typed.get(name, '') for name in FIELDS]).encode()):08x}"
+    joined = "\0".join(typed.get(name, "") for name in FIELDS)
+    return f"{zlib.crc32(joined.encode()):08x}"

@@ -37,7 +37,8 @@ def as_markdown(records: Sequence[Record], *, headed: bool, metadata_only: bool,
 def _page(page: Page, layout: bool, *, is_printed: bool) -> Iterator[str]:
     if layout and not page.html and page.text.strip():
         # Only a code block keeps columns that are lined up with spaces.
-        fence = "`" * max([2, *map(len, re.findall("`+", page.text))]) + "`"
+        longest_run = max(map(len, re.findall("`+", page.text)), default=0)
+        fence = "`" * max(longest_run + 1, 3)
         yield f"{fence}\n{page.text}\n{fence}"
         return
     for element in parse_html(page.html or paragraphs_markup(page.text)).iterfind("body/*"):

@@ -66,7 +66,9 @@ class Draft:
         title = clean_line(title.replace("``", '"').replace("''", '"'))[: LONGEST_VALUE - 2]
         articles = _ARTICLES.get(self._language, _ARTICLES["eng"])
         article = re.match(rf"(?i)[\"'\[(]{{0,2}}(?:{articles})(?: |(?<=l)['’])[\"'\[(]{{0,2}}(?=\w)", title)
-        indicators = f"{int(bool(self.record.get_fields('110')))}{article.end() if article else 0}"
+        # Whether the title needs an entry beside the author's, and the characters that sorting skips.
+        has_author = "1" if self.record.get_fields("110") else "0"
+        indicators = f"{has_author}{article.end() if article else 0}"
         if remainder:
             self.add("245", indicators, ("a", f"{title.rstrip(' :')} :"), ("b", ended(remainder)))
         else:

@@ -143,7 +143,8 @@ def _add_authors(draft: Draft, paper: Paper) -> None:
 
 def _add_numbers(draft: Draft, paper: Paper) -> None:
     cited_serial = _SERIAL.fullmatch(paper.number or "")
-    if serial := cited_serial[1] if cited_serial else paper.cover.serial:
+    serial = cited_serial[1] if cited_serial else paper.cover.serial
+    if serial:
         body = ". ".join(["United States", *_congress(paper.chamber), *paper.committees[:1]])
         draft.add("088", "  ", ("a", f"Serial no. {serial} ({body})"))
     if series := _SERIES.fullmatch(paper.number or ""):

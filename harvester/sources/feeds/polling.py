@@ -66,7 +66,8 @@ async def poll(
         offers = await workers.call(discover_feeds, response.body, response.url, _charset(response))
     if not offers:
         raise NoFeed("The answer is a web page, not a feed, and it offers none.")
-    for offer in offers[: _OFFERS_TRIED if discover else 0]:
+    to_try = offers[:_OFFERS_TRIED] if discover else []
+    for offer in to_try:
         with suppress(Failed, Skipped, WebPageError):
             return await _read(
                 workers, offer, await _get(client, offer, {}, public_only=_is_public(response))

@@ -29,7 +29,8 @@ class FeedsSource(Source):
             return await _keep(page, fetcher)
         full_text = entry.details.get(FULL_TEXT)
         # The feed's text never takes the place of a page that is held.
-        if not full_text or not (entry.held_fingerprint or _FROM_THE_FEED).startswith(_FROM_THE_FEED):
+        holds_page = entry.held_fingerprint and not entry.held_fingerprint.startswith(_FROM_THE_FEED)
+        if not full_text or holds_page:
             return await super().fetch(job, fetcher)
         try:
             capture = await super().fetch(job, fetcher)

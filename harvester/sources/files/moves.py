@@ -41,16 +41,21 @@ def _is_gone(path: Path) -> bool:
 
 def _by_content(new: Sequence[Input], gone: dict[Path, Place]) -> dict[Input, Path]:
     sizes = sorted(place.size for place in gone.values() if place.size is not None)
-    alike: dict[str | None, tuple[list[Input], list[Path]]] = defaultdict(lambda: ([], []))
+    if not sizes:
+        return {}
+    # Both are by SHA-256.
+    old_paths, new_files = defaultdict(list), defaultdict(list)
     for path, place in gone.items():
-        alike[place.sha256][1].append(path)
-    for found in new if sizes else ():
+        old_paths[place.sha256].append(path)
+    for found in new:
         with suppress(OSError, ExtractionError):
             if not found.problem and _may_have_size(found, sizes):
-                alike[_sha256(found)][0].append(found)
-    return {
-        found: path for files, paths in alike.values() if files for found, path in _pair(files, paths).items()
-    }
+                new_files[_sha256(found)].append(found)
+    origins: dict[Input, Path] = {}
+    for sha256, paths in old_paths.items():
+        if sha256 and sha256 in new_files:
+            origins |= _pair(new_files[sha256], paths)
+    return origins
 
 
 def _pair(files: list[Input], paths: list[Path]) -> dict[Input, Path]:

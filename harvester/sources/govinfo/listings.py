@@ -102,4 +102,6 @@ def _offered(values: dict[str, Any], level: str) -> str | None:
 
 
 def _text(value: Any) -> str | None:
-    return " ".join(html.unescape(value).split()) or None if isinstance(value, str) else None
+    if not isinstance(value, str):
+        return None
+    return " ".join(html.unescape(value).split()) or None

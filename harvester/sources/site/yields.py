@@ -22,7 +22,7 @@ class Yields:
         self._frontier = frontier
         self._selectors = selectors
         # The named web pages that this run has read. A walk that goes on after a kill may have none.
-        self._tops: list[str] = []
+        self._named_urls: list[str] = []
         self._has_documents = False
         self._has_alarmed = False
         # What any listing has given, by the keys of a section.
@@ -31,7 +31,7 @@ class Yields:
     def note_page(self, page: Page, found: Findings) -> int:
         """Gives the count to compare with next time. An empty listing stays an alarm until it is mended."""
         if page.reason == "named" and not (found.is_sitemap or found.is_file):
-            self._tops.append(page.url)
+            self._named_urls.append(page.url)
         self._has_documents |= bool(found.documents) or found.is_file
         self._note_selected(found)
         if found.has_pager_to_press and found.count:
@@ -77,14 +77,16 @@ class Yields:
 
     def _judge_selectors(self) -> None:
         selectors = self._selectors
-        if not self._tops:
+        if not self._named_urls:
             return
         if "link" not in self._given:
             choosing = {"row": selectors.row, "link": selectors.link}
             if named := " and ".join(f"{key}={value!r}" for key, value in choosing.items() if value):
-                self._control.alarm(f"With {named}, {self._tops[0]} gives no documents. Check the selectors.")
+                self._control.alarm(
+                    f"With {named}, {self._named_urls[0]} gives no documents. Check the selectors."
+                )
             elif not self._has_documents:
-                logger.warning("The walk from %s has found no link to a document.", self._tops[0])
+                logger.warning("The walk from %s has found no link to a document.", self._named_urls[0])
             return
         for key, selector in {"title": selectors.title, "date": selectors.date}.items():
             if selector and key not in self._given:

@@ -50,7 +50,7 @@ def rising(additions: Sequence[tuple[str, int]]) -> Curve | None:
 def heights(counts: Sequence[int]) -> list[float]:
     """A bar that stands for anything at all can be seen."""
     most = max(counts, default=0)
-    return [count and max(round(100 * count / most, 1), 1.5) for count in counts]
+    return [max(round(100 * count / most, 1), 1.5) if count else 0 for count in counts]
 
 
 def outcomes(progress: Mapping[str, Any]) -> list[Segment]:

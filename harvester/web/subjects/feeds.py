@@ -18,7 +18,7 @@ from harvester.plural import counted
 from harvester.sources.feeds.store import deciding, feed_list, health
 from harvester.web.console import changing, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
-from harvester.web.parameters import batch, last_seen_decision
+from harvester.web.parameters import WHOLE_LIST, batch, last_seen_decision
 from harvester.web.subject import Subject
 
 blueprint = Blueprint("feeds", __name__, url_prefix="/feeds")
@@ -36,7 +36,7 @@ def overview() -> str:
     polling = [run for run in runs.running(db) if run.spider == "feeds"]
     return render_template(
         "feeds.html",
-        feeds=batch(lambda *part: health.troubled_first(db, *part), _FEEDS, 10**6),
+        feeds=batch(lambda *part: health.troubled_first(db, *part), _FEEDS, WHOLE_LIST),
         count=feed_list.count(db),
         entries=feed_list.latest_entries(db, _ENTRIES),
         is_polled=any(run.watches and "feeds" not in run.arguments for run in polling),
@@ -50,7 +50,7 @@ def one(number: int) -> str:
     feed = health.get(db, number)
     if feed is None:
         abort(404, "That feed is not on the list. If someone removed it, that can be undone under Decisions.")
-    entries = batch(lambda *part: feed_list.latest_entries(db, *part, feed_pk=number), _FEEDS, 10**6)
+    entries = batch(lambda *part: feed_list.latest_entries(db, *part, feed_pk=number), _FEEDS, WHOLE_LIST)
     return render_template("feed.html", feed=feed, entries=entries)
 
 

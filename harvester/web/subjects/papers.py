@@ -13,7 +13,7 @@ from harvester.records import Record
 from harvester.sources.govinfo.papers import Paper, is_package, read_paper
 from harvester.web.citing import address_tags, tag_date
 from harvester.web.console import snapshot
-from harvester.web.parameters import batch
+from harvester.web.parameters import WHOLE_LIST, batch
 from harvester.web.subject import Overview, SearchField, Subject, Tags
 from harvester.web.views.documents import find, parent_of
 
@@ -47,7 +47,7 @@ def _render(record: Record) -> str:
         speakers=speakers,
         witnesses=paper.witnesses or [each.name or each.label for each in speakers if each.role == "witness"],
         chosen=speaker,
-        turns=batch(lambda *part: turns.of_paper(snapshot(), record.id, speaker, *part), _TURNS, 10**6),
+        turns=batch(lambda *part: turns.of_paper(snapshot(), record.id, speaker, *part), _TURNS, WHOLE_LIST),
     )
 
 

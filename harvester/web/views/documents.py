@@ -14,7 +14,7 @@ from harvester.archive.results.marks import marks
 from harvester.records import Record, top_level_id
 from harvester.web.console import console, on_show, snapshot
 from harvester.web.display import passages
-from harvester.web.parameters import Batch, batch, number, this_page
+from harvester.web.parameters import WHOLE_LIST, Batch, batch, number, this_page
 from harvester.web.subject import Overview, subjects
 
 blueprint = Blueprint("documents", __name__)
@@ -112,7 +112,9 @@ def _in_place_of_withheld(record: Record, page: Page) -> ResponseReturnValue:
 
 
 def _members(record: Record) -> Batch[browsing.Card]:
-    return batch(lambda *part: browsing.members(snapshot(), record.id, on_show(), *part), _MEMBERS, 10**6)
+    return batch(
+        lambda *part: browsing.members(snapshot(), record.id, on_show(), *part), _MEMBERS, WHOLE_LIST
+    )
 
 
 def _page_meant(record: Record, typed: str) -> tuple[int, str | None]:

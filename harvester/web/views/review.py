@@ -19,7 +19,7 @@ from harvester.archive.review.queue import Matter, Selection
 from harvester.plural import counted
 from harvester.web.console import changing, console, snapshot
 from harvester.web.notices import Notice, go_on, undo_of
-from harvester.web.parameters import Batch, batch, number
+from harvester.web.parameters import WHOLE_LIST, Batch, batch, number
 from harvester.web.subject import subject_of, subjects
 from harvester.web.wording import decision_name, file_name, moment
 
@@ -111,7 +111,7 @@ def overview(part: str | None = None) -> str:
 
 @blueprint.get("/decisions")
 def log() -> str:
-    made = batch(lambda limit, offset: decisions.latest(snapshot(), limit, offset=offset), _LOG, 10**6)
+    made = batch(lambda limit, offset: decisions.latest(snapshot(), limit, offset=offset), _LOG, WHOLE_LIST)
     return render_template("decisions.html", part="decisions", made=made, **_frame())
 
 

@@ -13,7 +13,7 @@ from harvester.archive.review import backlog
 from harvester.summary import pace_lines
 from harvester.web.console import console, snapshot
 from harvester.web.display import charts
-from harvester.web.parameters import batch
+from harvester.web.parameters import WHOLE_LIST, batch
 from harvester.web.views.search import holdings
 
 blueprint = Blueprint("watch", __name__, url_prefix="/watch")
@@ -43,7 +43,7 @@ TALLIES = (quality, totals.growth)
 def overview() -> str:
     tallies, db = console().tallies, snapshot()
     running = runs.running(db)
-    latest = batch(lambda limit, offset: runs.latest(db, limit, offset=offset), _RUNS, 10**6)
+    latest = batch(lambda limit, offset: runs.latest(db, limit, offset=offset), _RUNS, WHOLE_LIST)
     spread = tallies(quality)
     return render_template(
         "watch.html",
@@ -64,7 +64,7 @@ def crawl(number: int) -> str:
     run = runs.get(snapshot(), number)
     if run is None:
         abort(404, f"There has been no crawl {number}.")
-    alarms = batch(lambda *part: runs.alarms_of(snapshot(), number, *part), _ALARMS, 10**6)
+    alarms = batch(lambda *part: runs.alarms_of(snapshot(), number, *part), _ALARMS, WHOLE_LIST)
     return render_template("crawl.html", crawl=_crawl(run), run=run, alarms=alarms)
 
 

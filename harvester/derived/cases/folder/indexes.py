@@ -1,6 +1,6 @@
 """The index of each volume and of the whole set."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from itertools import groupby
 
@@ -42,7 +42,8 @@ def volume_index(edition: Edition, contents: Contents) -> str:
     for kind, heading in (("opinion", "Opinions"), ("in-chambers", "Opinions in chambers")):
         rows = [[*_cells(case, contents), case.decided] for case in cases if case.kind == kind]
         parts.append(_table(f"<h2>{heading}</h2>", ("Page", "Case", "Docket", "Decided"), rows))
-    orders = sorted((case for case in cases if case.kind == "TABLE"), key=lambda case: case.decided or "~")
+    orders = [case for case in cases if case.kind == "TABLE"]
+    orders.sort(key=lambda case: (not case.decided, case.decided))
     if orders:
         parts.append("<h2>Orders</h2>\n")
     for day, of_day in groupby(orders, lambda case: case.decided):
@@ -79,10 +80,10 @@ def set_index(summaries: Mapping[int, str]) -> str:
     return html_page("United States Reports", body, root="")
 
 
-def tally(cases: Iterable[Case]) -> str:
-    kinds = [(case.kind, bool(case.flags)) for case in cases]
-    orders, flagged = sum(kind == "TABLE" for kind, _ in kinds), sum(is_flagged for _, is_flagged in kinds)
-    return f"{counted(len(kinds) - orders, 'opinion')}, {counted(orders, 'order')}, {flagged:,} flagged"
+def tally(cases: Collection[Case]) -> str:
+    orders = sum(case.kind == "TABLE" for case in cases)
+    flagged = sum(bool(case.flags) for case in cases)
+    return f"{counted(len(cases) - orders, 'opinion')}, {counted(orders, 'order')}, {flagged:,} flagged"
 
 
 def tally_of(edition: Edition) -> str:

@@ -84,7 +84,8 @@ class VolumeWriter:
         if self._written.flowing and is_measured([page.leaf for page in pages]):
             writing_ids = [] if document.is_orders else anchor_writings(document.cases[0], pages)
             return Text(render_flowing(pages), writing_ids)
-        self.left_as_printed += self._written.flowing
+        if self._written.flowing:
+            self.left_as_printed += 1
         return Text(render_pages(pages))
 
     def _address_of(self, case_id: str) -> str | None:

@@ -27,6 +27,7 @@ _PDF_PAGE_OF_LAST = _PDF_PAGE + cases.c.last_page - cases.c.first_page
 _CASES = select(cases.c.details, *documents.c["pk", "id", "source", "url"], _PDF_PAGE).select_from(
     cases.join(documents)
 )
+# A word is common if it names more cases than this.
 _COMMON = 15_000
 _IN_PAGE_ORDER = (cases.c.volume, cases.c.first_page, cases.c.is_order, cases.c.pk)
 
@@ -123,7 +124,7 @@ def search(db: Db, typed: str, filters: Filters, *, limit: int = 20, offset: int
     clauses += [holds(*query.citation)] if query.citation else named
     first = [each.desc() for each in named] if query.citation else []
     if query.decided:
-        clauses.append(cases.c.decided.between(query.decided, f"{query.decided}-99"))
+        clauses.append(cases.c.decided.between(query.decided, _end_of(query.decided)))
     if not clauses:
         return []
     passing = and_(passes(filters), *clauses)
@@ -171,8 +172,13 @@ def passes(filters: Filters) -> ColumnElement[bool]:
 def is_in_period(filters: Filters) -> ColumnElement[bool]:
     clauses = [cases.c.decided >= filters.since] if filters.since else []
     if filters.until:
-        clauses.append(cases.c.decided <= f"{filters.until}-99")
+        clauses.append(cases.c.decided <= _end_of(filters.until))
     return and_(true(), *clauses)
+
+
+def _end_of(period: str) -> str:
+    """A text that sorts after every day of that year, month or day."""
+    return f"{period}-99"
 
 
 def _with_term(terms: Iterable[str]) -> AnySelect:
@@ -187,7 +193,7 @@ def _is_common(db: Db, word: str) -> bool:
 def _is_named(word: str, is_common: bool, *, may_be_year: bool) -> ColumnElement[bool]:
     ways = [and_(*(_has_term([each], is_common) for each in reading)) for reading in readings(word)]
     if may_be_year and re.fullmatch(r"(1[789]|20)\d\d", word):
-        ways.append(cases.c.decided.between(word, f"{word}-99"))
+        ways.append(cases.c.decided.between(word, _end_of(word)))
     return or_(*ways)
 
 

@@ -14,7 +14,7 @@ from harvester.archive.records.filters import Filters
 from harvester.derived.cases.edition import Correction, Edition, Print, volume_of
 from harvester.derived.cases.stages import Term, passed_on
 from harvester.derived.cases.store import citations, indexing, texts
-from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, cases
+from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, cases, is_id_in
 from harvester.errors import UsageError
 
 DECISION_KIND = "case"
@@ -227,9 +227,7 @@ def _row(case: Case, document_pk: int) -> dict[str, Any]:
 
 def _corrections(db: Db, volume: int) -> list[Correction]:
     made = decisions_table.c
-    found = select(decisions_table).where(
-        made.subject.between(f"{volume}.", f"{volume}/"), made.kind == DECISION_KIND
-    )
+    found = select(decisions_table).where(is_id_in(volume, made.subject), made.kind == DECISION_KIND)
     return [
         Correction(case_id=row.subject, serial=row.pk, undone=bool(row.undone_at), **row.value)
         for row in db.execute(found.order_by(made.pk))

@@ -82,6 +82,11 @@ case_citations = Table(
 )
 
 
+def is_id_in(volume: int | None, case_id: ColumnElement[str]) -> ColumnElement[bool]:
+    """Whether it starts with `VOLUME.`. An index serves a range, and "/" sorts right after "."."""
+    return case_id.between(f"{volume}.", f"{volume}/")
+
+
 def holds(volume: int | ColumnElement[int], page: int | ColumnElement[int]) -> ColumnElement[bool]:
     """Whether a case has text on that page."""
     return (cases.c.volume == volume) & (cases.c.first_page <= page) & (cases.c.last_page >= page)

@@ -10,7 +10,7 @@ from harvester.archive.db.schema import documents
 from harvester.archive.records import contents
 from harvester.derived.cases.edition import Edition, Print
 from harvester.derived.cases.stages import Term
-from harvester.derived.cases.store.tables import HELD, case_pages, case_prints
+from harvester.derived.cases.store.tables import HELD, case_pages, case_prints, is_id_in
 
 _BEST_FIRST = ("bound", "print", "slip")
 
@@ -30,7 +30,7 @@ def standing_id(db: Db, case_id: str) -> str:
 def successors(db: Db, *, term: int | None = None, volume: int | None = None) -> dict[str, str]:
     """By a slip's id, the case that has taken its place: for a Term's slips, or a volume's cases."""
     columns = case_prints.c
-    chosen = columns.volume == term if term else columns.case_id.between(f"{volume}.", f"{volume}/")
+    chosen = columns.volume == term if term else is_id_in(volume, columns.case_id)
     found = select(columns.slip_id, columns.case_id).select_from(HELD)
     rows = db.execute(found.where(chosen, columns.slip_id != columns.case_id))
     return {row.slip_id: row.case_id for row in rows}

@@ -166,7 +166,8 @@ class _Text:
                     start = min(line.start + len(line.text.split()[0]), line.stop - cut)
                     text.add(source.part(line.start, start))
                     gap = " "
-                    start += source.text.startswith(" ", start)
+                    if source.text.startswith(" ", start):
+                        start += 1
                 text.add(Marked(gap))
                 self._turn_to(line.place, text)
                 gap = ""

@@ -64,7 +64,11 @@ class ListedFeed:
             return "articles-failing"
         if self.problem == CUT_OFF:
             return "cut-off"
-        return "failing" if self.failures else "gap" if self.gap else "ok" if self.polled_at else "new"
+        if self.failures:
+            return "failing"
+        if self.gap:
+            return "gap"
+        return "ok" if self.polled_at else "new"
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from harvester.sources.govinfo.routes.route import Route, read_listing
 logger = logging.getLogger(__name__)
 
 # The collection of packages such as GPO-CPRT-106sprt10. That it has sitemaps is unconfirmed.
-_STRAYS = "GPO"
+_MISFILED = "GPO"
 
 
 class SitemapRoute(Route):
@@ -41,9 +41,9 @@ class SitemapRoute(Route):
 
     async def _sitemaps(self) -> AsyncIterator[dict[str, str | None]]:
         """For each sitemap, its selected packages with the time of their last change."""
-        for collection in [*self.selection.collections, _STRAYS]:
+        for collection in [*self.selection.collections, _MISFILED]:
             index_url = sitemap_index_url(self.base_url, collection)
-            index = await self._sitemap(index_url, "sitemapindex", is_promised=collection != _STRAYS)
+            index = await self._sitemap(index_url, "sitemapindex", is_promised=collection != _MISFILED)
             for address in sorted(filter(self.selection.has_sitemap, index), reverse=True):
                 url = sitemap_url(self.base_url, address)
                 changes = await self._sitemap(url, "urlset")

@@ -37,11 +37,9 @@ def correct(case_id: str) -> ResponseReturnValue:
         with changing() as db:
             held = lookup.get(db, case_id) or held
             conflicts = _conflicts(held.case, edited)
-            made = (
-                None
-                if conflicts
-                else correcting.correct(db, case_id, edited) or _made_already(db, held, edited)
-            )
+            made = None
+            if not conflicts:
+                made = correcting.correct(db, case_id, edited) or _made_already(db, held, edited)
     except UsageError as error:
         return _sheet(held.case.volume, held, _in_form_words(error)), 400
     if conflicts:
@@ -145,7 +143,7 @@ def _sheet(
     turn = request.form.get("turn", "")
     if re.fullmatch(r"[0-9]{1,9}", wanted := _typed().get(turn, turn).strip()):
         page = int(wanted)
-    # She has seen a colleague's value once it is in a field that she has left alone, or named as a conflict.
+    # A colleague's value counts as seen once the form has shown it: in an unedited field, or as a conflict.
     edited = _edited()
     unseen = {*edited, *(["flags"] if "checked" in request.form else [])} - set(conflicts or ())
     return render_template(
