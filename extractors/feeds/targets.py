@@ -29,7 +29,6 @@ class Target:
     key: str
     kind: Kind
     url: str
-    entry: Entry
     mime: str | None = None
 
 
@@ -64,7 +63,7 @@ def sight(
         gained_link = bool(before and page and not before.marks.link and _OWN_TEXT in before.key)
         key = before.key if before and not gained_link else _new_key(page, marks[at], feed_url, taken)
         taken.add(key)
-        own = Target(key, "article" if link and _OWN_TEXT not in key else "entry", link or feed_url, entry)
+        own = Target(key, "article" if link and _OWN_TEXT not in key else "entry", link or feed_url)
         targets = [own, *_attachments(entry, feed_url, rules)]
         sightings.append(Sighting(entry, Seen(marks[at], key), before, targets))
     return sightings
@@ -97,7 +96,7 @@ def _new_key(link: str | None, marks: Marks, feed_url: str, taken: set[str]) -> 
 def _attachments(entry: Entry, feed_url: str, rules: Sequence[Rewrite]) -> Iterator[Target]:
     for attachment in entry.attachments:
         url = rewrite(attachment.url, rules, feed_url)
-        yield Target(key_for(url), "attachment", url, entry, attachment.mime)
+        yield Target(key_for(url), "attachment", url, attachment.mime)
 
 
 def _host(url: str) -> str:

@@ -105,15 +105,12 @@ def _title(fields: Sequence[pymarc.Field]) -> str:
     for code, value in (each for field in fields for each in field.subfields):
         if code not in ("a", "b", "n", "p") or not (words := _trim(_tidy(value))):
             continue
-        mark = (
-            ":"
-            if code in "ab"
-            else ","
-            if last + code == "np"
-            else ""
-            if title.endswith((".", "?", "!"))
-            else "."
-        )
+        if code in ("a", "b"):
+            mark = ":"
+        elif (last, code) == ("n", "p"):
+            mark = ","
+        else:
+            mark = "" if title.endswith((".", "?", "!")) else "."
         title, last = f"{title}{mark} {words}" if title else words, code
     return title
 

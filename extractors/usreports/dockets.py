@@ -44,7 +44,7 @@ def find_dockets(text: str) -> list[str]:
 
 
 def first_docket(text: str) -> str:
-    return [*find_dockets(text), ""][0]
+    return next(iter(find_dockets(text)), "")
 
 
 def numbered_dockets(text: str, *, bare: bool = False) -> list[str]:

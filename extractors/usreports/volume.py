@@ -74,8 +74,9 @@ def _split_volume(leaves: list[Leaf], heads: list[Head]) -> Volume:
     cases[0].flags += table_gaps(leaves)
     cases[-1].flags += _short_of_cover(leaves)
     _flag_roman_cases(cases, leaves)
-    for case in () if stated else cases:
-        case.flags.append("only the typesetter's line tells its volume")
+    if not stated:
+        for case in cases:
+            case.flags.append("only the typesetter's line tells its volume")
     _finish(cases, leaves)
     return Volume(number=number, edition=edition, leaves=leaves, entries=entries, cases=cases)
 

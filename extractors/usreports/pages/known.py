@@ -51,10 +51,12 @@ def from_file(name: str, title: str, modified: str) -> Known:
     named = _FILE_NAME.fullmatch(name.lower())
     volume, page, letter = [part for part in named.groups() if part is not None] if named else ("0", "", "")
     revised = _REVISED.search(name.lower())
+    # `_new` is the first revision, and `_new2` the second.
+    revision = (revised[1] or "1") if revised else "0"
     return Known(
         volume=titled.volume or int(volume) or None,
         page=titled.page or page.lstrip("0"),
         position=ord(letter) - ord("a") + 2 if letter else 1,
         name=titled.name,
-        revision=f"{revised[1] or 1 if revised else 0} {modified}",
+        revision=f"{revision} {modified}",
     )

@@ -12,7 +12,7 @@ from extractors.usreports.pages.heads import Head
 from extractors.usreports.pages.pagination import Faults, breaks_off, missing_pages
 from extractors.usreports.rulings.headings import ORIGIN, read_caption, read_docket_line, running_name
 from extractors.usreports.rulings.official_names import official_name, running_title
-from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
+from extractors.usreports.rulings.writings import Flow, ends_sentence, missing_openings
 from extractors.usreports.sections import has_docket_line, opens_case
 
 _HEADING = re.compile(r"\A.*(?:TERM,? \d{4}\.?|IN CHAMBERS|INDIVIDUAL JUSTICES?)\n", re.S)
@@ -145,8 +145,7 @@ def _disagreements(case: Case, span: Span, listed: Mapping[int, list[str]] | Non
                 yield f"the head of page {leaf.label} says to cite it as {cited[0]} U.S. {cited[1]}"
             elif case.decided and cited[2] != int(case.decided[:4]):
                 yield f"the head of page {leaf.label} gives the year {cited[2]}"
-    for justice in unopened((head.label for head in span.heads), case.writings):
-        yield f"the heads name a writing by {justice}, whose opening was not found"
+    yield from missing_openings((head.label for head in span.heads), case.writings)
     if case.argued > case.decided > "":
         yield "argued after it was decided"
     if listed is None:

@@ -164,7 +164,9 @@ def _read_paragraph(case: Case, dockets: str, text: str) -> None:
 def _attach_writings(cases: list[Case], flow: Flow, start: int, stop: int) -> None:
     text = flow.text[start:stop]
     writings = [Writing(kind, author, flow.page_at(start + at)) for at, kind, author in find_openings(text)]
-    for case in cases if writings else ():
+    if not writings:
+        return
+    for case in cases:
         case.writings, case.last_page = list(writings), max(case.last_page, cases[-1].last_page)
 
 

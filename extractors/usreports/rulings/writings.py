@@ -78,13 +78,14 @@ def _openings(text: str) -> Iterator[tuple[re.Match[str], re.Match[str] | None]]
             yield paragraph, opening
 
 
-def unopened(labels: Iterable[str], writings: Sequence[Writing]) -> list[str]:
-    """The Justices whom running heads name, though no writing of theirs was found."""
+def missing_openings(labels: Iterable[str], writings: Sequence[Writing]) -> list[str]:
+    """A flag for each Justice whom running heads name, though no writing of theirs was found."""
     named = (name for label in dict.fromkeys(labels) for name in _IN_LABEL.findall(label))
     authors = " ".join(each.author or "" for each in writings).lower()
     if "the chief justice" in authors:
         return []
-    return [name for name in dict.fromkeys(named) if name.lower() not in authors]
+    missing = (name for name in dict.fromkeys(named) if name.lower() not in authors)
+    return [f"the heads name a writing by {name}, whose opening was not found" for name in missing]
 
 
 def _kind(role: str) -> str:

@@ -14,7 +14,7 @@ from extractors.usreports.pages.heads import Head, is_capitals
 from extractors.usreports.pages.known import Known
 from extractors.usreports.pages.pagination import breaks_off
 from extractors.usreports.rulings.opinions import Span, is_cut_short, read_case
-from extractors.usreports.rulings.writings import unopened
+from extractors.usreports.rulings.writings import missing_openings
 
 # The last volume with decisions from before 1959.
 _LAST_UNTESTED = 358
@@ -56,7 +56,8 @@ def read_case_file(leaves: list[Leaf], heads: list[Head], known: Known) -> Volum
     if len(known.decided) > len("1973"):
         case.decided = known.decided
     case.flag_missing()
-    if case.decided[:4] < "1959" if case.decided else case.volume <= _LAST_UNTESTED:
+    is_untested = case.decided[:4] < "1959" if case.decided else case.volume <= _LAST_UNTESTED
+    if is_untested:
         case.flags.append(_UNTESTED)
     return Volume(number=known.volume, edition="case", leaves=leaves, entries=[], cases=[case])
 
@@ -151,7 +152,6 @@ def _disagreements(case: Case, known: Known, span: Span) -> Iterator[str]:
             yield f"the docket {case.docket} does not fit the year {year}"
     # In a scan, stray marks would pass for a lost opening or a broken sentence.
     if not is_scan:
-        for justice in unopened((head.label for head in span.heads), case.writings):
-            yield f"the heads name a writing by {justice}, whose opening was not found"
+        yield from missing_openings((head.label for head in span.heads), case.writings)
         if is_cut_short(span):
             yield breaks_off(case.last_page)

@@ -12,7 +12,7 @@ from extractors.usreports.pages.known import Known
 from extractors.usreports.pages.pagination import breaks_off
 from extractors.usreports.rulings.headings import read_caption, read_docket_line, running_name
 from extractors.usreports.rulings.official_names import official_name, running_title
-from extractors.usreports.rulings.writings import Flow, ends_sentence, unopened
+from extractors.usreports.rulings.writings import Flow, ends_sentence, missing_openings
 
 _SLIP = re.compile(r"\((?:Slip|Bench) Opinion\)|Cite as:\s+\d+\s+U\.\s?S\.\s+_")
 _COURT = re.compile(r"^ *SUPREME COURT OF THE UNITED STATES\n+(?: *Syllabus\n+)?", re.M)
@@ -116,8 +116,7 @@ def _faults(case: Case, leaves: Sequence[Leaf], heads: Sequence[Head]) -> list[s
         if number not in (1, before + 1):
             faults.append(f"a page is missing before PDF page {leaf.pdf_page}")
         before = number
-    for justice in unopened((head.label for head in heads), case.writings):
-        faults.append(f"the heads name a writing by {justice}, whose opening was not found")
+    faults += missing_openings((head.label for head in heads), case.writings)
     label, text = heads[-1].label, leaves[-1].body
     if label == "Syllabus" or (label and text and "ppendix" not in label and not ends_sentence(text)):
         faults.append(breaks_off(case.last_page))

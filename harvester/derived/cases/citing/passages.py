@@ -32,9 +32,6 @@ class Passage:
         self.openings: list[Opening] = []
         self._pages = list(accumulate(leaves, lambda page, leaf: leaf.number or page, initial=0))
 
-    def leaf_at(self, place: int) -> Leaf:
-        return self.leaves[bisect_right(self.starts, place) - 1]
-
     def page_at(self, place: int) -> int:
         """An unnumbered page goes with the one before it."""
         return self._pages[bisect_right(self.starts, place)]
