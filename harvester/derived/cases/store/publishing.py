@@ -1,6 +1,6 @@
 """Which cases are published, and without what."""
 
-from sqlalchemy import JSON, ColumnElement, Table, cast, false, func, literal_column, select
+from sqlalchemy import JSON, ColumnElement, Table, cast, false, func, literal_column, select, tuple_
 from sqlalchemy.dialects.postgresql import JSONB
 
 from harvester.archive.db.schema import documents, pages
@@ -34,6 +34,24 @@ def _holds_only_other_days(filters: Filters) -> ColumnElement[bool]:
     printed = select(1).where(
         (case_pages.c.document_pk == pages.c.document_pk) & (case_pages.c.pdf_page == pages.c.number),
         (case_prints.c.document_pk == pages.c.document_pk) & case_prints.c.slip_id.is_(None),
+        _parts_may_mislead(),
         ~holding.where(in_period).exists() & holding.exists(),
     )
     return printed.correlate(pages).exists()
+
+
+def _parts_may_mislead() -> ColumnElement[bool]:
+    """For a row of `case_pages` with its print. If not, parts have settled the page, at much less cost.
+
+    An undated case's part has the date of its document.
+    """
+    other = case_prints.alias()
+    others = select(1).where(other.c.volume == case_prints.c.volume)
+    others = others.where(other.c.document_pk != case_prints.c.document_pk).correlate_except(other)
+    its_pages = case_pages.alias()
+    undated = select(*its_pages.c["document_pk", "page"]).where(
+        cases.c.decided.is_(None),
+        its_pages.c.document_pk == cases.c.document_pk,
+        its_pages.c.page.between(cases.c.first_page, cases.c.last_page),
+    )
+    return others.exists() | tuple_(*case_pages.c["document_pk", "page"]).in_(undated.correlate(None))
