@@ -56,6 +56,11 @@ class HeldBackError(Exception):
         self.released = released
 
 
+def may_pass(status: int) -> bool:
+    """Whether a later request may get a better answer."""
+    return status >= 500 or status in (408, 429)
+
+
 def reason_for(error: BaseException | None) -> str:
     if isinstance(error, HttpError):
         return str(UnwantedStatus(error.response))

@@ -7,7 +7,7 @@ from w3lib.url import add_or_replace_parameter
 from extractors.feeds.links import Rewrite
 from extractors.feeds.targets import Seen, Sighting, sight
 from harvester.crawling.http.client import Client
-from harvester.crawling.http.failures import ConnectionFailed, UnwantedStatus
+from harvester.crawling.http.failures import ConnectionFailed, UnwantedStatus, may_pass
 from harvester.crawling.services.workers import Workers
 from harvester.items import Failed, Skipped
 from harvester.sources.feeds.polling import Poll, read_older_page
@@ -86,5 +86,5 @@ class Pages:
 
 def _is_passing(trouble: Exception) -> bool:
     if isinstance(trouble, UnwantedStatus):
-        return trouble.response.status >= 500 or trouble.response.status in (408, 429)
+        return may_pass(trouble.response.status)
     return isinstance(trouble, ConnectionFailed)

@@ -5,7 +5,13 @@ from typing import Literal
 
 from scrapy.http import Response
 
-from harvester.crawling.http.failures import ErrorPage, ForbiddenByRobots, UnwantedStatus, reason_for
+from harvester.crawling.http.failures import (
+    ErrorPage,
+    ForbiddenByRobots,
+    UnwantedStatus,
+    may_pass,
+    reason_for,
+)
 
 
 @dataclass
@@ -36,5 +42,4 @@ def trouble_with(url: str, outcome: Response | Exception | None) -> Trouble | No
     reason = str(UnwantedStatus(outcome))
     if outcome.status in (204, 404, 410):
         return Trouble("absent", url, reason)
-    is_passing = outcome.status >= 500 or outcome.status in (408, 429)
-    return Trouble("lost" if is_passing else "refused", url, reason)
+    return Trouble("lost" if may_pass(outcome.status) else "refused", url, reason)
