@@ -15,6 +15,9 @@ from harvester.archive.records import facets, headings, parts
 from harvester.archive.search.indexes import index_of
 from harvester.items import Description
 
+# A top-level document and its members.
+IN_FAMILY = (documents.c.pk == bindparam("root")) | (documents.c.root_pk == bindparam("root"))
+
 _ROOT = select(documents).where(documents.c.pk == bindparam("root"))
 _MEMBERS = select(*documents.c["pk", "id", "status", "text_sha256"]).where(
     documents.c.root_pk == bindparam("root")
@@ -22,8 +25,7 @@ _MEMBERS = select(*documents.c["pk", "id", "status", "text_sha256"]).where(
 _UPDATE = update(documents).where(documents.c.pk == bindparam("root"))
 _ADD_MEMBERS = insert(documents).returning(documents.c.pk, sort_by_parameter_order=True)
 _ADD_PAGES = insert(pages)
-_FAMILY = (documents.c.pk == bindparam("root")) | (documents.c.root_pk == bindparam("root"))
-_PAGE_PKS = select(pages.c.pk).join(documents).where(_FAMILY).order_by(pages.c.pk)
+_PAGE_PKS = select(pages.c.pk).join(documents).where(IN_FAMILY).order_by(pages.c.pk)
 _PIECE = 2**20
 _SPACE = re.compile(r"\s")
 _NO_TEXT: dict[str, Any] = {

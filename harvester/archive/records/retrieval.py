@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, func, or_, select
 from extractors.model import Page, Status, TypeClaims
 from harvester.archive.db.catalog import AnyRow, Db, batches
 from harvester.archive.db.schema import capture_order, documents, ledger, pages, versions
-from harvester.archive.records.contents import measure_text
+from harvester.archive.records.contents import IN_FAMILY, measure_text
 from harvester.archive.records.facets import overlay
 from harvester.archive.records.filters import Filters
 from harvester.records import Record
@@ -18,7 +18,7 @@ from harvester.records import Record
 _RECORD_FIELDS = tuple(each.name for each in fields(Record) if each.name != "pages")
 _RECORDS = select(documents.c.pk, *documents.c[_RECORD_FIELDS])
 _PAGES = select(*(pages.c[each.name] for each in fields(Page))).order_by(pages.c.number)
-_FAMILY = _RECORDS.where(or_(documents.c.pk == bindparam("pk"), documents.c.root_pk == bindparam("pk")))
+_FAMILY = _RECORDS.where(IN_FAMILY)
 _PKS = bindparam("pks", expanding=True, type_=documents.c.pk.type)
 _FAMILIES = _RECORDS.add_columns(func.coalesce(documents.c.root_pk, documents.c.pk).label("top_pk")).where(
     or_(documents.c.pk.in_(_PKS), documents.c.root_pk.in_(_PKS))
@@ -120,7 +120,7 @@ def families(db: Db, filters: Filters) -> Iterator[list[Record]]:
         return replace(_record(row), pages=[Page(*page) for page in db.execute(its_pages, {"pk": row.pk})])
 
     for root_pk in db.scalars(select(root.c.pk).where(root.c.pk.in_(holders)).order_by(root.c.id)).all():
-        rows = db.execute(chosen, {"pk": root_pk}).all()
+        rows = db.execute(chosen, {"root": root_pk}).all()
         is_whole = rows and rows[0].pk == root_pk
         yield from ([*map(with_pages, group)] for group in ([rows] if is_whole else ([row] for row in rows)))
 

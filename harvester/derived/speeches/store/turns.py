@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, false, func, insert, or_, select, true
+from sqlalchemy import ColumnElement, and_, delete, false, func, insert, or_, select, true
 
 from extractors.hearings.model import Role, Span, Turn
 from extractors.hearings.names import fold
 from harvester.archive.db.catalog import AnyRow, Db
 from harvester.archive.db.schema import documents
 from harvester.archive.records import parts
+from harvester.archive.records.contents import IN_FAMILY
 from harvester.archive.records.filters import Filters
 from harvester.derived.speeches.parts import as_parts
 from harvester.derived.speeches.store.tables import speeches
@@ -19,9 +20,7 @@ NAME = "speeches"
 # In the metadata of a transcript whose splitting failed.
 UNREAD = "speeches_unread"
 
-_FAMILY = select(documents.c.pk).where(
-    or_(documents.c.pk == bindparam("root"), documents.c.root_pk == bindparam("root"))
-)
+_FAMILY = select(documents.c.pk).where(IN_FAMILY)
 _TRANSCRIPTS = select(speeches.c.document_pk).where(
     speeches.c.document_pk.in_(_FAMILY), speeches.c.number == 1
 )
