@@ -9,7 +9,7 @@ from harvester.archive.db.catalog import Db
 from harvester.archive.db.schema import documents, pages, parts
 from harvester.archive.records.filters import Filters
 from harvester.archive.results.hit import Hit
-from harvester.archive.search.cells import hidden_passages, lines_of
+from harvester.archive.search.cells import lines_of
 from harvester.archive.search.passages import passage_span
 from harvester.archive.search.scanning import Scan, Span
 from harvester.archive.search.scoring import Scorer
@@ -57,7 +57,7 @@ class Snippets:
                 break
         else:
             lines = lines_of(row.search_extra or "")
-            text = " · ".join(line for number, line in lines if number not in hidden_passages(self._db))
+            text = " · ".join(line for number, line in lines if number not in self._scorer.hidden)
             marks = self._marks(text)
         snippet, highlights = _excerpt(text if marks else row.text, marks)
         place = {"document": row.document_pk, "page": row.number, "at": -1 if offset is None else offset}

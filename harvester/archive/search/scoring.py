@@ -36,6 +36,7 @@ class Scorer:
     def __init__(self, db: Db, root: Node) -> None:
         self.root = root
         self.meanings = meanings_in(db, root)
+        self.hidden = hidden_passages(db)
         self._db = db
         self._index = index_of(db)
         first, last = (db.scalar(select(end(pages.c.pk))) or 0 for end in (func.min, func.max))
@@ -146,8 +147,8 @@ class Scorer:
     def _parse(self, listed: str) -> Keys:
         """A damaged index may name pages that are gone."""
         keys = numbers(listed)
-        if hidden := hidden_passages(self._db):
-            keys = keys[~np.isin(keys >> PAGE_BITS, hidden)]
+        if self.hidden:
+            keys = keys[~np.isin(keys >> PAGE_BITS, self.hidden)]
         return keys[keys & _PAGE < self._size]
 
     def _nothing(self) -> Scores:
